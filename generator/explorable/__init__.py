@@ -1,0 +1,58 @@
+"""Precomputed explorable explanations: controls, steps and figures in Python, prose in Markdown."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from explorable import colors
+    from explorable.errors import SiteError
+    from explorable.model.controls import Control, choice, play, probe, resample, slider, toggle
+    from explorable.model.figures import Figure, claim, figure, panel, pick
+    from explorable.model.layers import contour, heatmap, regions, table
+    from explorable.model.readouts import equation, stat, tabulate, text
+    from explorable.model.steps import Step, step
+    from explorable.model.surface import Surface
+
+__all__ = [
+    "Control",
+    "Figure",
+    "SiteError",
+    "Step",
+    "Surface",
+    "choice",
+    "claim",
+    "colors",
+    "contour",
+    "equation",
+    "figure",
+    "heatmap",
+    "panel",
+    "pick",
+    "play",
+    "probe",
+    "regions",
+    "resample",
+    "slider",
+    "stat",
+    "step",
+    "table",
+    "tabulate",
+    "text",
+    "toggle",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that a command that runs no step never pays for numpy."""
+    if name == "colors":
+        return import_module("explorable.colors")
+    if name in __all__:
+        for module in ("controls", "steps", "surface", "readouts", "layers", "figures"):
+            if found := vars(import_module(f"explorable.model.{module}")).get(name):
+                globals()[name] = found
+                return found
+    raise AttributeError(f"module 'explorable' has no attribute {name!r}", name=name, obj=import_module(__name__))
+
+
+def __dir__() -> list[str]:
+    return __all__

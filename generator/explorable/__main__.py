@@ -1,0 +1,3 @@
+from explorable.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Deciding what is still valid, and keeping it."""

@@ -1,0 +1,73 @@
+"""The cache folder: checksummed notes, and the removal of what is no longer used."""
+
+import os
+import pickle
+import shutil
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+def make_cache(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / ".gitignore").write_text("*\n")
+
+
+def save(path: Path, value: Any) -> None:
+    data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    draft.write_bytes(zlib.crc32(data).to_bytes(4) + data)
+    os.replace(draft, path)
+
+
+def load(path: Path) -> Any:
+    """None if the file is missing, damaged or from another version."""
+    try:
+        data = path.read_bytes()
+        return pickle.loads(data[4:]) if zlib.crc32(data[4:]).to_bytes(4) == data[:4] else None
+    except Exception:
+        return None
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def prune(folder: Path, used: set[Path], spare_bytes: int = 0, spare_files: int = 0) -> None:
+    """Remove what is unused, except for the newest files: an edit that is undone then costs nothing."""
+    unused = [path for path in folder.glob("*") if path not in used]
+    for path in sorted(unused, key=lambda path: -path.stat().st_mtime_ns):
+        spare_bytes -= path.stat().st_size
+        spare_files -= 1
+        if spare_bytes < 0 or spare_files < 0:
+            remove(path)
+
+
+class Memo:
+    """Results by key, in one file. Saving keeps only those that this build asked for."""
+
+    def __init__(self, path: Path, version: str) -> None:
+        self._path, self._version = path, version
+        self._stored: dict[str, Any] = (load(path) or {}).get(version, {})
+        self._used: dict[str, Any] = {}
+
+    def get(self, key: str, make: Callable[[], T], still_valid: Callable[[T], bool] = lambda _: True) -> T:
+        if key not in self._used:
+            known = key in self._stored and still_valid(self._stored[key])
+            self._used[key] = self._stored[key] if known else make()
+        result: T = self._used[key]
+        return result
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._stored
+
+    def save(self) -> None:
+        if self._used.keys() != self._stored.keys() or any(self._stored[k] is not v for k, v in self._used.items()):
+            save(self._path, {self._version: self._used})

@@ -1,0 +1,83 @@
+"""What the author's Python amounts to once it has run. Later stages need nothing else, and import none of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from explorable.errors import Mistakes, Place
+from explorable.frames.settings import ControlSpec
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Field:
+    """One name that a step publishes, summed up over all settings."""
+
+    kind: str  # scalar, table or surface
+    absent_at: int | None = None  # the first setting that lacks it
+    columns: dict[str, int | None] = field(default_factory=dict)  # with the first setting that lacks each
+    samples: dict[str, list[Any]] = field(default_factory=dict)  # extreme values of each type, by column or ""
+
+
+@dataclass
+class Packed:
+    """The frames of one step, in chunks."""
+
+    name: str
+    controls: list[str]
+    per_chunk: int
+    folder: Path
+    digest: str
+    checksums: list[int]
+    size: int
+    fields: dict[str, Field]
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.name}-{self.digest}"
+
+
+@dataclass
+class PanelSpec:
+    vega_lite: Json
+    sources: dict[str, Json]  # dataset name → how to make its rows from a frame
+    pick: Json | None
+    share: float
+    phone_height: int | None
+    rescale: tuple[str, ...]
+
+
+@dataclass
+class FigureSpec:
+    id: str
+    place: Place
+    controls: list[ControlSpec]
+    panels: list[PanelSpec]
+    readouts: list[Json]
+    alt: str
+    cursors: dict[str, str]  # table → the control that picks its current row
+    tolerance: float
+    steps: list[Packed] = field(default_factory=list)
+    seconds: float = 0
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        return {name: found for step in self.steps for name, found in step.fields.items()}
+
+
+@dataclass
+class Catalog:
+    controls: dict[str, ControlSpec] = field(default_factory=dict)
+    figures: dict[str, FigureSpec] = field(default_factory=dict)
+    facts: dict[str, Json] = field(default_factory=dict)  # step without controls → its scalars, as stored
+    steps: set[str] = field(default_factory=set)
+    broken: set[str] = field(default_factory=set)  # modules and names whose mistake is already reported
+    mistakes: Mistakes = field(default_factory=Mistakes)
+    libraries: dict[str, str] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)  # each local module's file → digest
+    runs: int = 0
+    claims: int = 0
+
+    def is_broken(self, reference: str) -> bool:
+        return any(f"{reference}.".startswith(f"{name}.") for name in self.broken)

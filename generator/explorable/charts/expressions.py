@@ -1,0 +1,55 @@
+"""Finds and rewrites the names in Vega expressions."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+EXPRESSION_KEYS = {"expr", "filter", "calculate", "test", "labelExpr", "signal", "update", "init"}
+DATA_KEYS = {"datasets", "values"}
+# Signals and constants that Vega or Vega-Lite define themselves.
+RESERVED = {
+    *("width", "height", "padding", "autosize", "background", "cursor", "unit", "parent", "event", "item", "datum"),
+    *("E", "PI", "NaN", "LN2", "LN10", "LOG2E", "LOG10E", "SQRT2", "SQRT1_2", "MIN_VALUE", "MAX_VALUE"),
+    *("x_step", "y_step", "child_width", "child_height", "childWidth", "childHeight"),
+}
+_TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_NAME = re.compile(rf"{_TEXT}|(?<![\w.$])([^\W\d]\w*)(?!\w|\s*\()")
+_COLUMN = re.compile(rf"""\bdatum(?:\.(\w+)|\[(?:'([^'\\]*)'|"([^"\\]*)")\])|{_TEXT}""")
+
+
+def nodes(spec: Any) -> Iterator[dict[str, Any]]:
+    """Every object in a spec, except inline data."""
+    if isinstance(spec, dict):
+        yield spec
+        for key, value in spec.items():
+            if key not in DATA_KEYS or (key == "values" and isinstance(value, dict)):
+                yield from nodes(value)
+    elif isinstance(spec, list):
+        for item in spec:
+            yield from nodes(item)
+
+
+def expressions(spec: Any) -> Iterator[tuple[dict[str, Any], str]]:
+    for node in nodes(spec):
+        yield from ((node, key) for key, value in node.items() if key in EXPRESSION_KEYS and isinstance(value, str))
+
+
+def names_in(spec: Any) -> set[str]:
+    names = {name for node, key in expressions(spec) for name in _NAME.findall(node[key])}
+    return (names | {node["param"] for node in nodes(spec) if isinstance(node.get("param"), str)}) - {"", "datum"}
+
+
+def columns_in(expression: str) -> set[str]:
+    return {"".join(groups) for groups in _COLUMN.findall(expression)} - {""}
+
+
+def rewrite(spec: Any, change: Callable[[str], str]) -> None:
+    for node, key in expressions(spec):
+        node[key] = change(node[key])
+
+
+def rename(spec: Any, names: dict[str, str]) -> None:
+    rewrite(spec, lambda expression: _NAME.sub(lambda found: names.get(found[1], found[0]), expression))
+    for node in nodes(spec):
+        if isinstance(node.get("param"), str):
+            node["param"] = names.get(node["param"], node["param"])

@@ -1,0 +1,1 @@
+"""Comparing a fresh computation with what is published."""

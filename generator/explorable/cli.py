@@ -1,0 +1,169 @@
+"""The `explorable` command. Each subcommand imports what it needs, so that all of them start quickly."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def _change_folder(context: click.Context, parameter: click.Parameter, folder: Path | None) -> None:
+    if folder:
+        os.chdir(folder)
+
+
+in_site = click.option(
+    "-C",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    callback=_change_folder,
+    expose_value=False,
+    is_eager=True,
+    help="Run in this site's folder.",
+)
+out_option = click.option("--out", metavar="DIR", type=FOLDER, help="The built site.  [default: dist]")
+jobs_option = click.option(
+    "--jobs", "-j", metavar="N", type=click.IntRange(min=1), help="Workers.  [default: all cores]"
+)
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        from explorable.errors import SiteError
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up as Ctrl-C does
+        try:
+            return super().invoke(context)
+        except SiteError as error:
+            count = len(error.mistakes)
+            click.echo(f"{error}" + f"\n\n{count} mistakes." * (count > 1), err=True)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            click.echo(f"{error.filename or 'cannot go on'}: {error.strerror or error}", err=True)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Finished work is kept.", err=True)
+            sys.exit(130)
+        sys.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="explorable")
+@in_site
+def main() -> None:
+    """Build explorable explanations whose every frame is computed ahead of time."""
+
+
+@main.command()
+@click.argument("folder", metavar="DIR", type=FOLDER)
+@in_site
+def new(folder: Path) -> None:
+    """Write a small site that builds."""
+    from explorable.commands.new import new_site
+
+    new_site(folder)
+    click.echo(f"Wrote a site in {folder}. To see it:\n\n    explorable serve -C {folder}")
+
+
+@main.command()
+@in_site
+@out_option
+@jobs_option
+@click.option("--no-cache", is_flag=True, help="Compute everything again, and leave the cache as it is.")
+@click.option("--dask", metavar="ADDRESS", help="Sweep on the Dask cluster whose scheduler is here.")
+def build(out: Path | None, jobs: int | None, no_cache: bool, dask: str | None) -> None:
+    """Sweep every setting and write the site."""
+    started = time.monotonic()
+    from explorable.build import build
+    from explorable.publish.summary import summary
+    from explorable.units import counted, duration
+
+    built = build(Path(), out, jobs, not no_cache, dask)
+    catalog = built.figures.catalog
+    click.echo(summary(built))
+    work = f"{counted(catalog.runs, 'step run')}, {counted(catalog.claims, 'claim')} upheld"
+    click.echo(f"\nBuilt {out or 'dist'} in {duration(time.monotonic() - started)}: {work}.")
+
+
+@main.command()
+@in_site
+@jobs_option
+@click.option(
+    "--port", "-p", default=8000, type=click.IntRange(0, 65535), show_default=True, help="0 picks a free one."
+)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+def serve(jobs: int | None, port: int, host: str) -> None:
+    """Build, serve, and rebuild on every save."""
+    from explorable.commands.serve import serve
+
+    serve(Path(), host, port, jobs)
+
+
+@main.command()
+@in_site
+@jobs_option
+@click.option("--no-trial", is_flag=True, help="Do not time one run of the steps that have never run.")
+def plan(jobs: int | None, no_trial: bool) -> None:
+    """Show what a build would cost, and why."""
+    from explorable.commands.plan import plan
+
+    click.echo(plan(Path(), jobs, not no_trial))
+
+
+@main.command()
+@in_site
+@out_option
+@jobs_option
+@click.option(
+    "--json",
+    "report_file",
+    metavar="FILE",
+    is_flag=False,
+    flag_value="-",
+    help="Write the report as JSON; - prints it.",
+)
+def check(out: Path | None, jobs: int | None, report_file: str | None) -> None:
+    """Recompute without the cache and compare with the built site."""
+    from explorable.check.run import check
+
+    report = check(Path(), out, jobs)
+    if report_file:
+        with click.open_file(report_file, "wb") as file:
+            file.write(report.to_json())
+    click.echo(report, err=report_file == "-")
+    sys.exit(1 if report.findings else 0)
+
+
+@main.command()
+@click.argument("figure")
+@click.argument("settings", metavar="[CONTROL=VALUE]...", nargs=-1)
+@in_site
+@out_option
+def show(figure: str, settings: tuple[str, ...], out: Path | None) -> None:
+    """Print one frame of the built site as JSON."""
+    from explorable.commands.show import show
+
+    if wrong := [setting for setting in settings if "=" not in setting]:
+        raise click.UsageError(f"write CONTROL=VALUE, not '{wrong[0]}'")
+    click.echo(show(out or Path("dist"), figure, dict(setting.partition("=")[::2] for setting in settings)))
+
+
+@main.command()
+@click.argument("target", metavar="PAGE_OR_FIGURE")
+@click.option("-o", "--output", metavar="FILE", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@in_site
+@jobs_option
+def export(target: str, output: Path, jobs: int | None) -> None:
+    """Write a page or a figure as one self-contained HTML file."""
+    from explorable.commands.export import export
+    from explorable.units import size
+
+    export(Path(), target, output, jobs)
+    click.echo(f"Wrote {output} ({size(output.stat().st_size)}).")

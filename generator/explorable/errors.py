@@ -1,0 +1,97 @@
+"""An author's mistakes: where, why, and what to try."""
+
+import difflib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    file: str = ""
+    line: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+NOWHERE = Place()
+
+
+@dataclass(frozen=True)
+class Mistake:
+    place: Place
+    cause: str
+    hint: str = ""
+    detail: str = ""
+
+    def __str__(self) -> str:
+        head = f"{self.place}: {self.cause}" if self.place.file else self.cause
+        return "\n    ".join([head, *self.detail.splitlines(), *self.hint.splitlines()])
+
+
+class SiteError(Exception):
+    """One or more mistakes in a site. Shown without a traceback."""
+
+    def __init__(self, cause: str = "", hint: str = "", place: Place = NOWHERE, detail: str = "") -> None:
+        super().__init__(cause)
+        self.mistakes = [Mistake(Place(*place), cause, hint, detail)] if cause else []
+
+    @classmethod
+    def of(cls, mistakes: Iterable[Mistake]) -> "SiteError":
+        error = cls()
+        error.mistakes = sorted(dict.fromkeys(mistakes), key=lambda mistake: mistake.place)
+        return error
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.mistakes))
+
+
+class Mistakes(list[Mistake]):
+    """Collects mistakes so that one build reports them all."""
+
+    def add(self, place: Place, cause: str, hint: str = "", detail: str = "") -> None:
+        self.append(Mistake(place, cause, hint, detail))
+
+    @contextmanager
+    def at(self, place: Place = NOWHERE, prefix: str = "") -> Iterator[None]:
+        """Record a `SiteError` and carry on. Mistakes that have no place yet get this one."""
+        try:
+            yield
+        except SiteError as error:
+            self.extend(
+                mistake if mistake.place.file else replace(mistake, place=place, cause=prefix + mistake.cause)
+                for mistake in error.mistakes
+            )
+
+    def raise_if_any(self) -> None:
+        if self:
+            raise SiteError.of(self)
+
+
+def suggest(wrong: str, known: Iterable[str]) -> str:
+    names = list(dict.fromkeys(known))
+    folded = {name.lower(): name for name in names}
+    if close := difflib.get_close_matches(wrong.lower(), folded, n=1, cutoff=0.7):
+        return f"Did you mean '{folded[close[0]]}'?"
+    return f"Choose from: {abridge(names)}." if names else ""
+
+
+def abridge(names: list[str]) -> str:
+    return ", ".join(names if len(names) <= 12 else [*names[:8], "…", *names[-2:]])
+
+
+def shown_path(path: str | Path, root: str | Path = ".") -> str:
+    """A path as the author would type it from the site's folder."""
+    full, base = Path(os.path.abspath(path)), Path(os.path.abspath(root))
+    return (full.relative_to(base) if full.is_relative_to(base) else full).as_posix()
+
+
+def read_text(path: Path, root: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        place = Place(shown_path(path, root), error.object[: error.start].count(b"\n") + 1)
+        raise SiteError("the file is not UTF-8 text", "Save it as UTF-8.", place) from None

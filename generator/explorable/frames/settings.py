@@ -1,0 +1,192 @@
+"""Controls as data, and the numbering of their combinations."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from explorable.errors import SiteError, abridge, suggest
+from explorable.frames.scalars import decode_scalar, encode_scalar, spell
+
+ABSENT = -1  # the index of a control that the current setting does not offer
+Setting = Mapping[str, int]  # control id → index into its values
+
+
+@dataclass
+class ControlSpec:
+    id: str
+    name: str
+    kind: str
+    label: str
+    values: Sequence[Any]
+    labels: list[str] | None = None
+    format: str = ""
+    unit: str = ""
+    parent: str | None = None
+    offers: list[list[int]] | None = None  # for each of the parent's values
+    defaults: list[int] = field(default_factory=lambda: [0])  # likewise; a single one without a parent
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def value(self, index: int) -> Any:
+        return None if index == ABSENT else self.values[index]
+
+    def spelling(self, index: int) -> str:
+        return self.labels[index] if self.labels and index != ABSENT else spell(self.value(index))
+
+    def text(self, index: int, spec: str = "") -> str:
+        """How a reader sees a value."""
+        if index == ABSENT:
+            return "–"
+        if self.value(index) is not None and (spec or (self.format and not self.labels)):
+            return format(self.value(index), spec or self.format)
+        return self.spelling(index)
+
+    def offered(self, setting: Setting) -> Sequence[int]:
+        if self.parent is None or self.offers is None:
+            return range(len(self.values))
+        return [] if setting[self.parent] == ABSENT else self.offers[setting[self.parent]]
+
+    def default(self, setting: Setting) -> int:
+        return self.defaults[setting[self.parent] if self.parent else 0] if self.offered(setting) else ABSENT
+
+    @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {self.spelling(index): index for index in range(len(self.values))}
+
+    def find(self, spelling: str, setting: Setting) -> int:
+        spellings = [spelling]
+        with suppress(ValueError):
+            spellings.append(spell(float(spelling)))  # 0.50 and 5e-1 are 0.5
+        if spelling.lower() in ("true", "false", "none"):
+            spellings.append(spelling.lower().replace("none", "null"))
+        offered = self.offered(setting)
+        for candidate in spellings:
+            if candidate in self._indices and self._indices[candidate] in offered:
+                return self._indices[candidate]
+        if not offered and "null" in spellings:
+            return ABSENT
+        known = [self.spelling(index) for index in offered]
+        where = f" at this setting of '{self.parent.rpartition('.')[2]}'" if self.parent else ""
+        hint = suggest(spelling, known) if spelling[:1].isalpha() or not known else f"Its values: {abridge(known)}."
+        raise SiteError(f"the control '{self.name}' has no value '{spelling}'{where}", hint)
+
+    def to_json(self) -> dict[str, Any]:
+        values: Any
+        if isinstance(self.values, range):
+            values = {"start": self.values.start, "step": self.values.step, "count": len(self.values)}
+        else:
+            values = [encode_scalar(value) for value in self.values]
+        stored = {name: getattr(self, name) for name in self.__dataclass_fields__} | {"values": values}
+        return {name: value for name, value in stored.items() if value or name == "label"}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "ControlSpec":
+        values = stored["values"]
+        if isinstance(values, dict):
+            values = range(values["start"], values["start"] + values["step"] * values["count"], values["step"])
+        else:
+            values = [decode_scalar(value) for value in values]
+        return cls(**stored | {"values": values})
+
+
+def parents_first(controls: Iterable[ControlSpec]) -> list[ControlSpec]:
+    by_id = {control.id: control for control in controls}
+
+    def depth(control: ControlSpec) -> int:
+        return 1 + depth(by_id[control.parent]) if control.parent else 0
+
+    return sorted(by_id.values(), key=depth)
+
+
+def resolve(controls: Sequence[ControlSpec], spellings: Mapping[str, str] | None = None) -> dict[str, int]:
+    """The setting with these values, by control name, and defaults for the rest."""
+    spellings = spellings or {}
+    names = [control.name for control in controls]
+    for name in spellings:
+        if name not in names:
+            raise SiteError(f"there is no control '{name}'", suggest(name, names))
+    setting: dict[str, int] = {}
+    for control in parents_first(controls):
+        given = spellings.get(control.name)
+        setting[control.id] = control.default(setting) if given is None else control.find(given, setting)
+    return setting
+
+
+def describe(controls: Iterable[ControlSpec], setting: Setting) -> str:
+    pairs = [f"{control.name}={control.spelling(setting[control.id])}" for control in controls if control.id in setting]
+    return ", ".join(pairs) or "its only setting"
+
+
+def count_settings(controls: Sequence[ControlSpec]) -> int:
+    """How many combinations can be reached, without listing them."""
+
+    def below(parent: str | None, setting: Setting) -> int:
+        return math.prod(count(control, setting) for control in controls if control.parent == parent)
+
+    def count(control: ControlSpec, setting: Setting) -> int:
+        if not any(other.parent == control.id for other in controls):
+            return len(control.offered(setting)) or 1
+        return sum(below(control.id, {control.id: index}) for index in control.offered(setting) or [ABSENT])
+
+    return below(None, {})
+
+
+class Axis:
+    """A control and those that depend on it: the combinations of them that can be reached."""
+
+    def __init__(self, family: list[ControlSpec]) -> None:
+        self.ids = [control.id for control in family]
+        self.rows: list[tuple[int, ...]] = [()]
+        for control in family:
+            self.rows = [
+                (*row, index)
+                for row in self.rows
+                for index in control.offered(dict(zip(self.ids, row, strict=False))) or [ABSENT]
+            ]
+
+    @cached_property
+    def _positions(self) -> dict[tuple[int, ...], int]:
+        return {row: position for position, row in enumerate(self.rows)}
+
+    def position(self, setting: Setting) -> int:
+        return setting[self.ids[0]] if len(self.ids) == 1 else self._positions[tuple(setting[id] for id in self.ids)]
+
+
+class Grid:
+    """Numbers the settings of some controls. The longest axis runs fastest, so a drag along it stays in a chunk."""
+
+    def __init__(self, controls: Iterable[ControlSpec]) -> None:
+        families: dict[str, list[ControlSpec]] = {}
+        roots: dict[str, str] = {}
+        self.controls = list(controls)
+        for control in parents_first(sorted(self.controls, key=lambda control: control.id)):
+            roots[control.id] = roots[control.parent] if control.parent else control.id
+            families.setdefault(roots[control.id], []).append(control)
+        self.axes = sorted(map(Axis, families.values()), key=lambda axis: len(axis.rows))
+        self.ids = [id for axis in self.axes for id in axis.ids]
+
+    def __len__(self) -> int:
+        return math.prod(len(axis.rows) for axis in self.axes)
+
+    def __iter__(self) -> Iterator[dict[str, int]]:
+        for rows in itertools.product(*(axis.rows for axis in self.axes)):
+            yield dict(zip(self.ids, itertools.chain(*rows), strict=True))
+
+    def number(self, setting: Setting) -> int:
+        number = 0
+        for axis in self.axes:
+            number = number * len(axis.rows) + axis.position(setting)
+        return number
+
+    def setting(self, number: int) -> dict[str, int]:
+        indices: tuple[int, ...] = ()
+        for axis in reversed(self.axes):
+            number, position = divmod(number, len(axis.rows))
+            indices = axis.rows[position] + indices
+        return dict(zip(self.ids, indices, strict=True))
+
+    def describe(self, number: int) -> str:
+        return describe(self.controls, self.setting(number))

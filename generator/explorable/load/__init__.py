@@ -1,0 +1,1 @@
+"""Importing the author's modules and describing what they define."""

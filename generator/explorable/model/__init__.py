@@ -1,0 +1,1 @@
+"""What authors write with: controls, steps, figures and the layers of a chart."""

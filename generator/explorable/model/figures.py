@@ -1,0 +1,131 @@
+"""Figures, their panels, and the claims that prose makes about them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from explorable.errors import SiteError
+from explorable.frames.settings import Setting, resolve
+from explorable.model.controls import Control
+from explorable.model.readouts import Readout
+from explorable.model.scope import Definition
+from explorable.model.steps import AnyStep, Step
+
+if TYPE_CHECKING:
+    from explorable.catalog import FigureSpec
+
+DEFAULT_TOLERANCE = 1e-7
+Check = TypeVar("Check", bound=Callable[[], Any])
+
+
+@dataclass(frozen=True)
+class Pick:
+    x: Control | None
+    y: Control | None
+    hover: bool
+
+
+@dataclass(frozen=True)
+class Panel:
+    chart: Any
+    pick: Pick | Control | None
+    share: float
+    phone_height: int | None
+    rescale: tuple[str, ...]
+
+
+def pick(*, x: Control | None = None, y: Control | None = None, hover: bool = False) -> Pick:
+    """A click or drag on a panel, or with `hover` any move over it, sets these controls to the nearest values."""
+    if not all(isinstance(control, Control | None) for control in (x, y)) or x is y:
+        raise SiteError("ex.pick takes a control for x=, one for y=, or both")
+    return Pick(x, y, hover)
+
+
+def panel(
+    chart: Any,
+    *,
+    pick: Pick | Control | None = None,
+    share: float = 1,
+    phone_height: int | None = None,
+    rescale: str | Sequence[str] = (),
+) -> Panel:
+    """A chart with options. `share` is its part of the row's width; `rescale` names channels that follow the frame."""
+    if share <= 0:
+        raise SiteError(f"a panel's share must be above 0, not {share}")
+    return Panel(chart, pick, share, phone_height, (rescale,) if isinstance(rescale, str) else tuple(rescale))
+
+
+class Figure(Definition):
+    def __init__(
+        self,
+        steps: Sequence[AnyStep],
+        panels: list[Panel],
+        alt: str,
+        readouts: Sequence[Readout],
+        controls: Sequence[Control],
+        tolerance: float,
+        name: str,
+    ) -> None:
+        super().__init__()
+        self.steps, self.panels, self.alt, self.readouts = list(dict.fromkeys(steps)), panels, alt, list(readouts)
+        self.listed_controls, self.tolerance, self.name = list(controls), tolerance, name
+        self.controls: dict[str, Control] = {}
+        self.spec: FigureSpec | None = None
+        self.look_up: Callable[[Setting], dict[str, Any]] | None = None
+
+    def at(self, **values: Any) -> dict[str, Any]:
+        """The frame at these values, with defaults for the other controls."""
+        from explorable.load.describe import describe_figure
+        from explorable.sweep.evaluate import compute_frame
+
+        spec = describe_figure(self)
+        spellings = {
+            name: self.controls[name].spelling_of(value) if name in self.controls else ""
+            for name, value in values.items()
+        }
+        setting = resolve(spec.controls, spellings)
+        return self.look_up(setting) if self.look_up else compute_frame(self.steps, setting)
+
+    def _repr_html_(self) -> str:
+        from explorable.commands.notebook import notebook_html
+
+        return notebook_html(self)
+
+
+def figure(
+    *steps: AnyStep,
+    chart: Any = None,
+    alt: str = "",
+    readouts: Sequence[Readout] = (),
+    controls: Sequence[Control] = (),
+    tolerance: float = DEFAULT_TOLERANCE,
+    name: str = "",
+) -> Figure:
+    """Publish steps, drawn by one Altair chart or a list of panels. `alt` describes a frame in a sentence.
+
+    `controls` puts those controls first, in that order. `tolerance` is the change in a number that `check` lets pass.
+    """
+    for listed in steps:
+        if not isinstance(listed, Step):
+            raise SiteError(f"a figure lists steps, and {listed!r} is not one", "Put @ex.step on the function.")
+    if not all(isinstance(control, Control) for control in controls):
+        raise SiteError("controls= takes a list of controls")
+    if not all(isinstance(readout, dict) and "kind" in readout for readout in readouts):
+        raise SiteError("readouts= takes a list of ex.stat, ex.tabulate, ex.text or ex.equation")
+    if name and not name.isidentifier():
+        raise SiteError(f"a figure's name must be a Python identifier, not {name!r}")
+    charts = [] if chart is None else chart if isinstance(chart, list | tuple) else [chart]
+    panels = [one if isinstance(one, Panel) else panel(one) for one in charts]
+    return Figure(steps, panels, alt, readouts, controls, tolerance, name)
+
+
+class Claim(Definition):
+    def __init__(self, function: Callable[[], Any]) -> None:
+        super().__init__()
+        self.function = function
+
+
+def claim(function: Check) -> Check:
+    """Assert something that the prose says. It runs with the build, which fails if it does."""
+    Claim(function)
+    return function

@@ -1,0 +1,108 @@
+"""Steps: functions whose arguments name controls and other steps."""
+
+import inspect
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, TypeVar, overload
+
+from explorable.errors import SiteError, suggest
+from explorable.model.controls import Control
+from explorable.model.scope import Definition
+
+P = ParamSpec("P")
+R = TypeVar("R", covariant=True)
+
+
+class Step(Definition, Generic[P, R]):
+    """Calling a step calls the plain function, with the arguments that you give it."""
+
+    def __init__(self, function: Callable[P, R], over: Control | None) -> None:
+        super().__init__()
+        if not inspect.isfunction(inspect.unwrap(function)):
+            raise SiteError(f"@ex.step goes on a function, not on {function!r}", "For a control, write over=control.")
+        self.function, self.over = function, over
+        self.__name__, self.__doc__ = function.__name__, function.__doc__
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        return self.function(*args, **kwargs)
+
+    def __repr__(self) -> str:
+        return f"<ex.step {self.__name__}>"
+
+    @cached_property
+    def arguments(self) -> dict[str, "Control | AnyStep"]:
+        known = {name: found for name, found in self.in_reach().items() if isinstance(found, Control | Step)}
+        arguments = {}
+        for name, parameter in inspect.signature(self.function).parameters.items():
+            if name in known:
+                arguments[name] = known[name]
+            elif parameter.default is parameter.empty:
+                cause = f"the argument '{name}' of the step '{self.__name__}' names no control or step"
+                raise SiteError(cause, suggest(name, known), self.place)
+        if self.over is not None and not any(found is self.over for found in arguments.values()):
+            raise SiteError(f"over= must be a control that '{self.__name__}' takes as an argument", place=self.place)
+        if self.over is None and inspect.isgeneratorfunction(self.function):
+            raise SiteError(f"the step '{self.__name__}' yields, but has no over=", place=self.place)
+        return arguments
+
+    @property
+    def inputs(self) -> dict[str, "AnyStep"]:
+        return {name: found for name, found in self.arguments.items() if isinstance(found, Step)}
+
+    @cached_property
+    def lineage(self) -> list["AnyStep"]:
+        """This step and all that feed it, each after its own inputs."""
+        done: dict[AnyStep, None] = {}
+
+        def visit(step: AnyStep, path: list[AnyStep]) -> None:
+            if step in path:
+                cycle = path[path.index(step) :]
+                start = cycle.index(min(cycle, key=lambda member: member.serial))
+                names = " → ".join(member.__name__ for member in [*cycle[start:], *cycle[: start + 1]])
+                raise SiteError(f"these steps depend on each other in a cycle: {names}", place=cycle[start].place)
+            if step not in done:
+                for feeder in step.inputs.values():
+                    visit(feeder, [*path, step])
+                done[step] = None
+
+        visit(self, [])
+        return list(done)
+
+    @cached_property
+    def controls(self) -> list[Control]:
+        """Those that the result depends on, directly or through other steps."""
+        named = [found for step in self.lineage for found in step.arguments.values() if isinstance(found, Control)]
+        controls = with_parents(named)
+        if self.over is not None:
+            if any(self.over in feeder.controls for feeder in self.inputs.values()):
+                cause = f"'{self.__name__}' runs once for all values of its over= control, but an input depends on it"
+                raise SiteError(cause, "Remove over=, or compute that input inside this step.", self.place)
+            if any(control.given is self.over for control in controls):
+                cause = f"'{self.__name__}' cannot run over= a control that another of its controls depends on"
+                raise SiteError(cause, place=self.place)
+        return controls
+
+
+AnyStep = Step[..., Any]
+
+
+def with_parents(controls: list[Control]) -> list[Control]:
+    """These controls and those that they depend on, in the order of their definition."""
+    found = set(controls)
+    for control in controls:
+        while control.given is not None:
+            control = control.given
+            found.add(control)
+    return sorted(found, key=lambda control: control.serial)
+
+
+@overload
+def step(function: Callable[P, R], /) -> Step[P, R]: ...
+@overload
+def step(*, over: Control | None = None) -> Callable[[Callable[P, R]], Step[P, R]]: ...
+def step(function: Callable[..., Any] | None = None, /, *, over: Control | None = None) -> Any:
+    """Run a function once for each combination of the controls that it depends on.
+
+    With `over=control`, it gets all of that control's values at once and yields a result for each.
+    """
+    return Step(function, over) if function is not None else lambda function: Step(function, over)

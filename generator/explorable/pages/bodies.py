@@ -1,0 +1,55 @@
+"""Converts all pages, reusing those that nothing has changed for, and checks the links between them."""
+
+from pathlib import Path
+
+import orjson
+
+from explorable.cache.store import Memo
+from explorable.charts.library import Figures
+from explorable.config import Site
+from explorable.digests import digest
+from explorable.errors import Mistakes, suggest
+from explorable.load.libraries import generator_digest, installed_digest
+from explorable.pages.context import Body, Context
+from explorable.pages.sources import PageSource
+from explorable.pages.templates import Templates
+
+
+def convert_pages(
+    site: Site, pages: list[PageSource], figures: Figures, templates: Templates, cache: Path, mistakes: Mistakes
+) -> list[Body]:
+    catalog = figures.catalog
+    controls = [control.to_json() for control in catalog.controls.values()]
+    python = digest(orjson.dumps([figures.keys, catalog.facts, controls, sorted(catalog.broken)]))
+    memo = Memo(cache / "pages", digest(generator_digest(), installed_digest(), templates.digest))
+
+    def still_valid(entry: tuple[Body, str | None]) -> bool:
+        body, made_with = entry
+        if made_with is None or (body.uses_python and made_with != python):
+            return False
+        read = all(
+            Path(path).is_file() and digest(Path(path).read_bytes()) == was for path, was in body.depends.items()
+        )
+        return read and all((site.content / path).is_file() for path in body.files)
+
+    def converted(page: PageSource) -> tuple[Body, str | None]:
+        from explorable.pages.convert import convert
+
+        context = Context(site, page, figures, templates)
+        body = convert(context)
+        mistakes.extend(context.mistakes)
+        return body, None if context.mistakes or context.broken else python
+
+    bodies = [memo.get(digest(page.file, page.text), lambda: converted(page), still_valid)[0] for page in pages]  # noqa: B023
+    memo.save()
+    _check_links({page.path: body for page, body in zip(pages, bodies, strict=True)}, mistakes)
+    return bodies
+
+
+def _check_links(bodies: dict[str, Body], mistakes: Mistakes) -> None:
+    for place, path, anchor in (link for body in bodies.values() for link in body.links):
+        name = path.removesuffix(".html") + ".md"
+        if path not in bodies:
+            mistakes.add(place, f"there is no page '{name}'", suggest(name, [other[:-5] + ".md" for other in bodies]))
+        elif anchor and anchor not in bodies[path].anchors:
+            mistakes.add(place, f"'{name}' has no anchor '#{anchor}'", suggest(anchor, sorted(bodies[path].anchors)))

@@ -1,0 +1,194 @@
+"""Block extensions, written :::{name} argument … :::. Lesson blocks are in lessons.py."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import parse_qs, urlsplit
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from explorable.errors import SiteError, read_text, suggest
+from explorable.pages.code import highlight
+from explorable.pages.context import Context
+from explorable.pages.links import resolve_url, setting_attributes
+from explorable.pages.readouts import render_readout
+from explorable.pages.roles import default_setting
+
+CONTENTS_MARK = "<!--contents-->"
+
+
+@dataclass
+class Directive:
+    name: str
+    argument: str
+    options: dict[str, str]
+    tokens: list[Token]
+    source: str
+
+    def halves(self) -> tuple[list[Token], list[Token]]:
+        """The body before and after a rule (---)."""
+        level = self.tokens[0].level if self.tokens else 0
+        rule = next(
+            (n for n, token in enumerate(self.tokens) if token.type == "hr" and token.level == level), len(self.tokens)
+        )
+        return self.tokens[:rule], self.tokens[rule + 1 :]
+
+    def count(self, option: str, default: int) -> int:
+        text = self.options.get(option, str(default))
+        if not text.isdecimal():
+            raise SiteError(f":{option}: must be a whole number, not '{text}'")
+        return int(text)
+
+
+Handler = Callable[[Directive, Context], Markup]
+DIRECTIVES: dict[str, tuple[Handler, tuple[str, ...]]] = {}
+
+
+def directive(*names: str, options: tuple[str, ...] = ()) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        DIRECTIVES.update(dict.fromkeys(names, (handler, options)))
+        return handler
+
+    return register
+
+
+@directive("explorable", options=("hide",))
+def explorable(block: Directive, context: Context) -> Markup:
+    figure = context.figure(block.argument)
+    values = context.figures.values(figure.id)
+    hidden = block.options.get("hide", "").replace(",", " ").split()
+    for name in hidden:
+        if name not in values.controls:
+            raise SiteError(f"the figure has no control '{name}' to hide", suggest(name, values.controls))
+    body = context.body
+    number = body.numbers.setdefault(figure.id, len(body.numbers) + 1)
+    caption = context.render(block.tokens)
+    return context.block(
+        "figure",
+        figure=figure,
+        anchor=context.anchor(figure.id),
+        number=number,
+        caption=caption,
+        alt=values.fill(figure.alt),
+        panels=context.figures.panels[figure.id],
+        readouts=[render_readout(readout, values) for readout in figure.readouts],
+        controls=[control for control in figure.controls if control.name not in hidden],
+        setting=values.setting,
+    )
+
+
+@directive("control")
+def control(block: Directive, context: Context) -> Markup:
+    controls = [context.control(reference) for reference in block.argument.split() or [""]]
+    return context.block("handles", handles=[handle(found.id, context) for found in controls])
+
+
+def handle(id: str, context: Context) -> Markup:
+    control = context.catalog.controls[id]
+    return context.block(
+        "control", control=control, setting=default_setting(context), key=context.anchor(f"handle-{id}")
+    )
+
+
+@directive("note", "tip", "warning", "important")
+def callout(block: Directive, context: Context) -> Markup:
+    title = block.argument or context.site.config.labels[block.name]
+    return context.block("callout", kind=block.name, title=title, body=context.render(block.tokens))
+
+
+@directive("dropdown")
+def dropdown(block: Directive, context: Context) -> Markup:
+    if not block.argument:
+        raise SiteError("a dropdown needs a title", "Write :::{dropdown} Title.")
+    return context.block("dropdown", title=block.argument, body=context.render(block.tokens))
+
+
+@directive("beside")
+def beside(block: Directive, context: Context) -> Markup:
+    if not block.tokens or block.tokens[0].meta.get("name") != "explorable":
+        raise SiteError("{beside} must start with an {explorable}, followed by the prose that goes beside it")
+    return context.block("beside", figure=context.render(block.tokens[:1]), prose=context.render(block.tokens[1:]))
+
+
+@directive("scene")
+def scene(block: Directive, context: Context) -> Markup:
+    setting = setting_attributes(block.argument, context)["data-set"]
+    return context.block("scene", setting=setting, body=context.render(block.tokens))
+
+
+@directive("when")
+def when(block: Directive, context: Context) -> Markup:
+    """One text or another, by a scalar or a toggle. A fact is settled now; a figure's value, as the reader moves."""
+    owner, name = context.split(block.argument)
+    yes, no = block.halves()
+    if owner in context.catalog.facts:
+        texts = context.render(yes), context.render(no)  # both, so that mistakes show with any data
+        return texts[0] if context.fact(owner, name) else texts[1]
+    values = context.figures.values(context.figure(owner).id)
+    found = values.controls.get(name)
+    holds = bool(found.value(values.setting[found.id]) if found else values.value(name)[0])
+    return context.block(
+        "when", kind=block.name, figure=owner, name=name, holds=holds, yes=context.render(yes), no=context.render(no)
+    )
+
+
+@directive("video", options=("title",))
+def video(block: Directive, context: Context) -> Markup:
+    url = resolve_url(block.argument, context)
+    parts = urlsplit(url)
+    host = (parts.hostname or "").removeprefix("www.").removeprefix("m.")
+    if not url or parts.scheme not in ("", "http", "https"):
+        raise SiteError("a video needs a web address or a file in content/")
+    key = parse_qs(parts.query).get("v", [parts.path.rpartition("/")[2]])[0]
+    players = dict.fromkeys(("youtube.com", "youtu.be"), "https://www.youtube-nocookie.com/embed/")
+    players["vimeo.com"] = "https://player.vimeo.com/video/"
+    player = f"{players[host]}{key}?autoplay=1" if host in players and re.fullmatch(r"[\w-]+", key) else ""
+    title = block.options.get("title", context.site.config.labels["video"])
+    return context.block("video", url=url, player=player, host=host, title=title, caption=context.render(block.tokens))
+
+
+@directive("contents")
+def contents(block: Directive, context: Context) -> Markup:
+    """Cards for the other pages. They are filled in once all pages are known."""
+    return Markup(CONTENTS_MARK)
+
+
+@directive("example")
+def example(block: Directive, context: Context) -> Markup:
+    """Markdown, shown working and then as written."""
+    source = highlight(block.source.strip("\n") + "\n", "markdown")
+    return context.render(block.tokens) + context.block("dropdown", title=block.argument or "Markdown", body=source)
+
+
+@directive("literalinclude", options=("pyobject", "language"))
+def literalinclude(block: Directive, context: Context) -> Markup:
+    path = (context.site.root / context.page.file).parent / block.argument
+    if not path.is_file() or not path.resolve().is_relative_to(context.site.root) or path.name.startswith("."):
+        raise SiteError(f"there is no file '{block.argument}' in the site to include")
+    context.read(path)
+    text = read_text(path, context.site.root)
+    if names := block.options.get("pyobject", "").replace(",", " ").split():
+        definitions = _definitions(text)
+        for name in names:
+            if name not in definitions:
+                raise SiteError(f"{block.argument} defines no '{name}'", suggest(name, definitions))
+        text = "\n\n".join(definitions[name] for name in names) + "\n"
+    return highlight(text, block.options.get("language", path.suffix[1:]))
+
+
+def _definitions(source: str) -> dict[str, str]:
+    lines = source.split("\n")
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError as error:
+        raise SiteError(f":pyobject: needs valid Python: {error.msg}") from None
+    found = {}
+    for statement in statements:
+        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
+        for named in getattr(statement, "targets", [statement]):
+            if name := getattr(named, "name", None) or getattr(named, "id", None):
+                found[name] = textwrap.dedent("\n".join(lines[first - 1 : statement.end_lineno]))
+    return found

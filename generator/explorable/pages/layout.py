@@ -1,0 +1,174 @@
+"""Sets converted pages into the site: navigation, search, embeds and the 404 page."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+from typing import Any
+from urllib.parse import quote
+
+import orjson
+from markupsafe import Markup
+
+from explorable.catalog import Json
+from explorable.charts.library import Figures
+from explorable.config import THEME, Site
+from explorable.digests import short_digest
+from explorable.errors import Mistakes, Place
+from explorable.pages import assets
+from explorable.pages.context import Body, Context
+from explorable.pages.sources import PageSource
+from explorable.pages.templates import Templates
+
+LONGEST_MENU = 60  # past this a page lists only its neighbours, or the site's size would grow with its square
+ALL_PAGES = "all-pages.html"
+
+
+@dataclass
+class Entry:
+    """A page, as menus and cards know it."""
+
+    path: str
+    url: str
+    title: str
+    kicker: str
+    part: str
+    description: str
+    picture: str
+
+
+class Layout:
+    def __init__(
+        self, site: Site, pages: list[PageSource], bodies: list[Body], figures: Figures, templates: Templates
+    ) -> None:
+        self.site, self.pages, self.bodies, self.figures, self.templates = site, pages, bodies, figures, templates
+        self.files: dict[str, bytes] = {}
+        self.entries = [
+            Entry(
+                page.path,
+                quote(page.path),
+                body.title,
+                *(body.meta.get(key, "") for key in ("kicker", "part", "description", "picture")),
+            )
+            for page, body in zip(pages, bodies, strict=True)
+        ]
+        self.title = site.config.title or (bodies[0].title if bodies else "")
+        panels = [panel for compiled in figures.panels.values() for panel in compiled]
+        self.assets = {
+            "style": self._asset("style", "css", assets.stylesheet(site, panels)),
+            "script": self._asset("runtime", "js", assets.script()),
+            "early": self._asset("early", "js", assets.script("early")),
+            "vega": self._asset("vega", "js", figures.vega) if panels else "",
+        }
+        sections = [[entry.url, entry.title, body.sections] for entry, body in zip(self.entries, bodies, strict=True)]
+        self.files["assets/search.json"] = orjson.dumps(sections)  # no hash, or one edit would change every page
+        self._menu = cache(self._render_menu)
+
+    def _asset(self, name: str, suffix: str, data: bytes) -> str:
+        path = f"assets/{name}-{short_digest(data)}.{suffix}"
+        self.files[path] = data
+        return path
+
+    def render_all(self, mistakes: Mistakes) -> dict[str, bytes]:
+        for number, (page, body) in enumerate(zip(self.pages, self.bodies, strict=True)):
+            with mistakes.at(Place(page.file, 1)):
+                self.files[page.path] = self.page(number).encode()
+            self.files |= body.fragments
+        taken = {page.path for page in self.pages}
+        with mistakes.at():
+            if "404.html" not in taken:
+                style = Markup((THEME / "styles" / "tokens.css").read_text(encoding="utf-8"))
+                self.files["404.html"] = self.templates.render("404.html", site_title=self.title, style=style).encode()
+            for path in ["index.html", *([ALL_PAGES] if len(self.pages) > LONGEST_MENU else [])]:
+                if path not in taken:
+                    self.files[path] = self._listing(path).encode()
+            self._render_embeds()
+        return self.files
+
+    def page(self, number: int, **overrides: Any) -> str:
+        page, body = self.pages[number], self.bodies[number]
+        first = 0 if len(self.pages) <= LONGEST_MENU else max(0, number // 20 * 20 - 10)
+        menu = self._menu(page.root, first).replace(
+            Markup('href="{}{}"').format(page.root, self.entries[number].url),
+            Markup('href="{}{}" aria-current="page"').format(page.root, self.entries[number].url),
+        )
+        neighbours = {
+            "previous": self.entries[number - 1] if number else None,
+            "next": self.entries[number + 1] if number + 1 < len(self.pages) else None,
+        }
+        return self._render(
+            body.meta.get("template", "page.html"), page, body, **{"menu": menu, **neighbours, **overrides}
+        )
+
+    def embed(self, id: str) -> tuple[PageSource, Body]:
+        from explorable.pages.directives import Directive, explorable
+
+        context = Context(self.site, PageSource("", f"embed/{id}.html", ""), self.figures, self.templates)
+        context.body.html = explorable(Directive("explorable", id, {}, [], ""), context)
+        context.body.title = self.figures.values(id).fill(self.figures.catalog.figures[id].alt) or id
+        return context.page, context.body
+
+    def _render_embeds(self) -> None:
+        uses = [use for body in self.bodies for use in body.figures.items()]
+        locked = {id for id, _ in uses} - {id for id, in_the_open in uses if in_the_open}
+        for id in [id for id in self.figures.panels if id not in locked]:
+            self.files[f"embed/{id}.html"] = self.render_embed(id).encode()
+            self.files["embed/resize.js"] = assets.script("host")
+
+    def _listing(self, path: str) -> str:
+        body = Body(title=self.site.config.labels["all_pages"], html="<!--contents-->")
+        return self._render(
+            "page.html", PageSource("", path, ""), body, menu=self._menu("", 0), previous=None, next=None
+        )
+
+    def _render_menu(self, root: str, first: int) -> Markup:
+        partial = len(self.entries) > LONGEST_MENU
+        entries = self.entries[first : first + 40] if partial else self.entries
+        return self.templates.macro("menu")(parts=_parts(entries), root=root, more=ALL_PAGES if partial else "")
+
+    def _render(self, template: str, page: PageSource, body: Body, **variables: Any) -> str:
+        html = body.html
+        if "<!--contents-->" in html:
+            others = [entry for entry in self.entries if entry.path != page.path]
+            pictures = {
+                e.picture: Markup(self.figures.thumbnail(e.picture))
+                for e in others
+                if self.figures.panels.get(e.picture)
+            }
+            html = html.replace(
+                "<!--contents-->",
+                self.templates.macro("cards")(parts=_parts(others), root=page.root, pictures=pictures),
+            )
+        data = orjson.dumps(self.runtime_data(page, body)).decode().replace("<", "\\u003c")
+        variables = {"inline": None, "root": page.root, "assets": self.assets, "site_title": self.title} | variables
+        return self.templates.render(
+            template,
+            page=body,
+            path=page.path,
+            content=Markup(html),
+            data=Markup(data),
+            pages=self.entries,
+            **variables,
+        )
+
+    def render_embed(self, id: str, **overrides: Any) -> str:
+        return self._render("embed.html", *self.embed(id), **overrides)
+
+    def runtime_data(self, page: PageSource, body: Body) -> Json:
+        specs = self.figures.catalog.figures
+        sources = [source for id in body.figures for panel in specs[id].panels for source in panel.sources.values()]
+        return {
+            "root": page.root,
+            "page": page.path,
+            "vega": self.assets["vega"],
+            "controls": [self.figures.catalog.controls[id].to_json() for id in sorted(body.controls)],
+            "counted": sorted(body.counted | {one["control"] for one in sources if one.get("rows") == "tried"}),
+            "figures": {
+                id: {"path": self.figures.runtime_file(id)[0], "controls": [one.id for one in specs[id].controls]}
+                for id in body.figures
+            },
+            "labels": self.site.config.labels,
+        }
+
+
+def _parts(entries: list[Entry]) -> list[tuple[str, list[Entry]]]:
+    return [(part, list(members)) for part, members in groupby(entries, lambda entry: entry.part)]

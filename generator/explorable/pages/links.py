@@ -1,0 +1,81 @@
+"""Links and images: `set:` links, other pages, and files that travel with the site."""
+
+import json
+import os
+import posixpath
+import re
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
+
+from explorable.errors import SiteError, suggest
+from explorable.frames.scalars import spell
+from explorable.frames.settings import resolve
+from explorable.pages.context import Context
+
+PRIVATE_SUFFIXES = (".py", ".pyc", ".md")
+
+
+def setting_attributes(target: str, context: Context) -> dict[str, str]:
+    """For `module.figure?control=value`: what the runtime applies, and the URL that means the same."""
+    id, _, query = target.partition("?")
+    figure = context.figure(unquote(id))
+    pairs = parse_qsl(query.replace("+", "%2B"), keep_blank_values=True)
+    if not pairs:
+        raise SiteError(f"'{unquote(target)}' sets nothing", f"Write {figure.id}?control=value.")
+    spellings = {
+        name: re.sub(r"\{([\w.]+)\}", lambda found: _computed(found[1], context), text) for name, text in pairs
+    }
+    setting = resolve(figure.controls, spellings)
+    by_id = {control.id: control for control in figure.controls}
+    named = [control for control in figure.controls if control.name in spellings]
+    for control in named:  # a value is only on offer under some values of its parent
+        if control.parent and by_id[control.parent] not in named:
+            named.append(by_id[control.parent])
+    url = urlencode({control.id: control.spelling(setting[control.id]) for control in named}, quote_via=quote)
+    indices = json.dumps({control.id: setting[control.id] for control in named}, separators=(",", ":"))
+    return {"href": f"?{url}", "data-set": indices, "data-for": figure.id}
+
+
+def _computed(reference: str, context: Context) -> str:
+    owner, name = context.split(reference)
+    if owner not in context.catalog.facts:
+        raise SiteError(f"a link's target must come from a step without controls, and '{owner}' is a figure")
+    return spell(context.fact(owner, name))
+
+
+def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
+    """Check a link or an image's source, and spell it relative to the page."""
+    try:
+        parts = urlsplit(url)
+    except ValueError as error:
+        raise SiteError(f"'{url}' is not a valid address: {error}") from None
+    if parts.scheme or parts.netloc:
+        if embedded and parts.scheme != "data":
+            raise SiteError(f"{url} would be loaded from another host", "Save it in content/, or link to it.")
+        return url
+    page = context.page
+    written = unquote(parts.path).replace("\\", "/")
+    path = (
+        posixpath.normpath(posixpath.join(posixpath.dirname(page.path), written)).lstrip("/") if written else page.path
+    )
+    if written.endswith("/") or path == ".":
+        path = posixpath.normpath(posixpath.join(path, "index.html"))
+    if path.startswith("../"):
+        raise SiteError(f"'{written}' is outside content/, and only files in there are published")
+    if path.lower().endswith((".md", ".html")) and not embedded:
+        path = path.rpartition(".")[0] + ".html"
+        context.body.links.append((context.place(written or url), path, unquote(parts.fragment)))
+    else:
+        _publish(path, written, context)
+    return parts._replace(path=page.url_of(path) if written else "").geturl()
+
+
+def _publish(path: str, written: str, context: Context) -> None:
+    file = context.site.content / path
+    neighbours = os.listdir(file.parent) if file.parent.is_dir() else []
+    if file.name not in neighbours or not file.is_file():  # by listing, since a host may mind letter case
+        raise SiteError(f"there is no file '{written}'", suggest(file.name, sorted(neighbours)))
+    if path.endswith(PRIVATE_SUFFIXES) or "/." in f"/{path}":
+        raise SiteError(
+            f"'{written}' is a source or a dotfile, and those are never published", "Show code with {literalinclude}."
+        )
+    context.body.files.add(path)

@@ -1,0 +1,57 @@
+"""TeX to MathML at build time, with room for live numbers."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from xml.etree.ElementTree import Element, tostring
+
+from markupsafe import Markup
+
+from explorable.errors import SiteError
+
+_LIVE = re.compile(r"\\value\{([^{}]*)\}")
+_STAND_IN = 918273640000  # a number, so that it is spaced as one
+
+
+def render_maths(tex: str, block: bool, live: Callable[[str], Markup]) -> Markup:
+    r"""`live` turns the inside of each `\value{…}` into an <mn> element."""
+    references: list[str] = []
+
+    def stand_in(found: re.Match[str]) -> str:
+        references.append(found[1].replace("\\%", "%").replace("\\_", "_"))
+        return f"{{{_STAND_IN + len(references) - 1}}}"
+
+    mathml = _convert(_LIVE.sub(stand_in, tex.strip()), block)
+    for number, reference in enumerate(references):
+        if f"<mn>{_STAND_IN + number}</mn>" not in mathml:
+            raise SiteError(rf"\value{{{reference}}} cannot stand inside \text")
+        mathml = mathml.replace(f"<mn>{_STAND_IN + number}</mn>", live(reference))
+    return Markup(mathml)
+
+
+@lru_cache(maxsize=4096)
+def _convert(tex: str, block: bool) -> str:
+    from html import unescape
+
+    from latex2mathml.converter import convert_to_element
+
+    bare = re.sub(r"\\.", "", tex)
+    if bare.count("{") != bare.count("}"):
+        raise SiteError(f"the braces do not match in the maths ${tex}$")
+    try:
+        root: Element = convert_to_element(tex, display="block" if block else "inline")
+    except Exception as error:
+        cause = re.sub(r"(?<!^)([A-Z])", r" \1", type(error).__name__.removesuffix("Error")).lower()
+        raise SiteError(f"cannot read the maths ${tex}$: {cause}") from None
+    root.attrib.pop("xmlns", None)
+    for element in root.iter():
+        text = element.text = element.text and unescape(element.text)
+        if element.tag == "mi" and text and re.fullmatch(r"\\[a-zA-Z]+", text):
+            raise SiteError(f"the maths ${tex}$ uses the unknown command {text}")
+        if element.tag == "mo" and text in ("(", ")", "[", "]", "|") and "fence" not in element.attrib:
+            element.attrib.setdefault("stretchy", "false")
+        if element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
+            element.set("accent", "true")
+        for unsafe in ("href", "style"):
+            element.attrib.pop(unsafe, None)
+    return tostring(root, encoding="unicode", short_empty_elements=False)

@@ -1,0 +1,62 @@
+"""Inline extensions, written {role}`content`."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+
+from explorable.errors import SiteError, suggest
+from explorable.frames.settings import resolve
+from explorable.frames.values import format_value
+from explorable.pages.context import Context
+from explorable.pages.readouts import COLOR_NAMES, live_value
+
+SHAPES = ("dot", "ring", "square", "triangle", "diamond", "line", "dashes", "area")
+
+
+def value(content: str, context: Context, tag: str = "span") -> Markup:
+    reference, _, spec = content.partition(":")
+    owner, name = context.split(reference.strip())
+    if owner in context.catalog.figures:
+        return live_value(context.figures.values(context.figure(owner).id), name, spec, tag)
+    text = format_value(context.fact(owner, name), spec)
+    return Markup('<{0} data-value="{1}.{2}">{3}</{0}>').format(
+        tag, owner, name, text.replace("-", "−") if tag == "mn" else text
+    )
+
+
+def control(content: str, context: Context) -> Markup:
+    found = context.control(content)
+    return context.block("inline_control", control=found, setting=default_setting(context))
+
+
+def default_setting(context: Context) -> dict[str, int]:
+    return resolve([context.catalog.controls[id] for id in context.body.controls])
+
+
+def tried(content: str, context: Context) -> Markup:
+    id = context.control(content).id
+    context.body.counted.add(id)
+    return Markup('<span data-tried="{}">0</span>').format(id)
+
+
+def ref(content: str, context: Context) -> Markup:
+    context.references.append((context.place(content), content))
+    context.figure(content)
+    return Markup('<a href="#{0}">{1}&nbsp;<!--number {0}--></a>').format(content, context.site.config.labels["figure"])
+
+
+def swatch(content: str, context: Context) -> Markup:
+    color, _, shape = content.partition(" ")
+    for word, known in ((color, COLOR_NAMES), (shape or "dot", SHAPES)):
+        if word not in known:
+            raise SiteError(f"a swatch has no colour or shape '{word}'", suggest(word, known))
+    return Markup('<span class="swatch {} c-{}" aria-hidden="true"></span>').format(shape or "dot", color)
+
+
+ROLES: dict[str, Callable[[str, Context], Markup]] = {
+    "value": value,
+    "control": control,
+    "tried": tried,
+    "ref": ref,
+    "swatch": swatch,
+}

@@ -1,0 +1,111 @@
+"""The Markdown dialect: CommonMark, tables, footnotes, maths, and MyST's directives and roles."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+
+_OPEN = re.compile(r"(:{3,})\s*\{([\w-]*)\}\s*(.*)")
+_OPTION = re.compile(r":([\w-]+):(?:\s+(.*))?")
+_CODE_FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})")
+_ROLE = re.compile(r"\{([\w-]+)\}(`+)(.+?)\2", re.DOTALL)
+
+
+@cache
+def markdown() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"xhtmlOut": False, "typographer": True})
+    parser.enable(["table", "strikethrough", "smartquotes"]).use(footnote_plugin)
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False, double_inline=True)
+    parser.block.ruler.before(
+        "fence", "directive", _directive, {"alt": ["paragraph", "reference", "blockquote", "list"]}
+    )
+    parser.inline.ruler.before("backticks", "role", _role)
+    parser.core.ruler.push("nest_directives", _nest_directives)
+    return parser
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+
+
+def _directive(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    if not state.src.startswith(":::", state.bMarks[start] + state.tShift[start]) or state.is_code_block(start):
+        return False
+    if silent:
+        return True
+    opening = _OPEN.fullmatch(_line(state, start))
+    if opening is None:
+        state.push("stray_fence", "", 0).map = [start, start + 1]
+        state.line = start + 1
+        return True
+    close = _closing_line(state, start, end, len(opening[1]))
+    last = end if close is None else close
+    body, options = start + 1, {}
+    while body < last and (option := _OPTION.fullmatch(_line(state, body))):
+        options[option[1].lower()] = option[2] or ""
+        body += 1
+    token = state.push("directive_open", "", 1)
+    token.map, token.content = [start, last], state.getLines(body, last, state.sCount[start], True)
+    token.meta = {"name": opening[2].lower(), "argument": opening[3], "options": options, "closed": close is not None}
+    outer = state.lineMax, state.parentType
+    state.lineMax, state.parentType = last, "directive"
+    state.md.block.tokenize(state, body, last)
+    state.lineMax, state.parentType = outer
+    state.push("directive_close", "", -1)
+    state.line = last + (close is not None)
+    return True
+
+
+def _closing_line(state: StateBlock, start: int, end: int, colons: int) -> int | None:
+    """Directives nest, with any number of colons, and a code block hides them."""
+    opened, fence = [colons], ""
+    for number in range(start + 1, end):
+        line = _line(state, number)
+        if fence:
+            fence = "" if line.startswith(fence) and not line.strip(fence[0]) else fence
+        elif state.sCount[number] - state.sCount[start] >= 4:
+            continue
+        elif code := _CODE_FENCE.match(line):
+            fence = code[1] or code[2]
+        elif inner := _OPEN.fullmatch(line):
+            opened.append(len(inner[1]))
+        elif line.startswith(":::") and not line.strip(":"):
+            while len(opened) > 1 and opened[-1] < len(line) and len(line) in opened:
+                opened.pop()  # an inner one was left open, and is reported as that
+            if len(line) >= opened[-1]:
+                opened.pop()
+            if not opened:
+                return number
+    return None
+
+
+def _role(state: StateInline, silent: bool) -> bool:
+    found = _ROLE.match(state.src, state.pos, state.posMax) if state.src[state.pos] == "{" else None
+    if found is None:
+        return False
+    if not silent:
+        token = state.push("role", "", 0)
+        token.info, token.content = found[1], found[3].strip()
+    state.pos = found.end()
+    return True
+
+
+def _nest_directives(state: StateCore) -> None:
+    """Make each directive one token with its body as children, so that it decides where that body goes."""
+    levels: list[list[Token]] = [[]]
+    for token in state.tokens:
+        if token.type == "directive_close":
+            children = levels.pop()
+            levels[-1][-1].children = children
+            continue
+        levels[-1].append(token)
+        if token.type == "directive_open":
+            token.type, token.nesting = "directive", 0
+            levels.append([])
+    state.tokens = levels[0]

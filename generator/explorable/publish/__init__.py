@@ -1,0 +1,1 @@
+"""Gathering the output and putting it in place."""

@@ -1,0 +1,1 @@
+"""Running every step at every setting."""

@@ -1,0 +1,141 @@
+"""An executor on a Dask cluster. Each Dask worker unpacks the site and runs it in the same processes as a local pool."""
+
+import atexit
+import os
+import queue
+import shutil
+import tempfile
+import threading
+from concurrent.futures import Future
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from explorable.cache.inputs import Inputs
+from explorable.cache.log import Span
+from explorable.digests import digest
+from explorable.errors import SiteError, shown_path
+from explorable.load.libraries import generator_digest, versions
+from explorable.load.modules import imported_packages, local_sources
+from explorable.sweep.tasks import Outcome, Task
+from explorable.sweep.worker import Briefing, Worker
+
+
+@dataclass
+class Shipment:
+    files: dict[str, bytes]  # by path from the site's folder
+    briefing: Briefing
+    libraries: dict[str, str]
+    generator: str
+
+    @property
+    def key(self) -> str:
+        return digest(repr(self.briefing), *self.files, *self.files.values())
+
+
+class Cluster:
+    def __init__(self, address: str, briefing: Briefing, inputs: Inputs) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            raise SiteError("--dask needs Dask", 'Install the extra: pip install ".[dask]"') from None
+        try:
+            self._client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client.wait_for_workers(1, timeout=60)
+        except (OSError, ValueError) as error:
+            raise SiteError(f"no Dask scheduler with a worker answers at {address}: {error}") from None
+        self.slots = 2 * sum(self._client.nthreads().values())
+        shipment = Shipment(_site_files(inputs), briefing, versions(imported_packages()), generator_digest())
+        self._key = shipment.key
+        # A task and not a scatter: the scheduler can make it again if the worker that holds it is lost.
+        self._shipment = self._client.submit(_unchanged, shipment, key=f"explorable-site-{self._key}")
+        self._flying: set[Any] = set()
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        task = replace(task, blobs=[blob.read() if isinstance(blob, Span) else blob for blob in task.blobs])
+        remote = self._client.submit(_perform, self._key, self._shipment, task, pure=False, retries=2)
+        future: Future[Outcome] = Future()
+
+        def deliver(_: Any) -> None:
+            self._flying.discard(remote)
+            try:
+                future.set_result(remote.result())
+            except Exception as error:
+                future.set_exception(SiteError(f"the Dask cluster failed in the step '{task.step}': {error}"))
+
+        self._flying.add(remote)
+        remote.add_done_callback(deliver)
+        return future
+
+    def close(self) -> None:
+        try:
+            self._client.run(_release, self._key, on_error="ignore")
+        finally:
+            self._client.close()
+
+
+def _site_files(inputs: Inputs) -> dict[str, bytes]:
+    paths = {source.path for source in local_sources.values()}
+    paths |= {str(path) for path in Path("content").rglob("*.py")}
+    paths |= {path for entry in inputs.states for path in inputs.files(entry, os.getcwd())}
+    inside = sorted(name for name in map(shown_path, paths) if not os.path.isabs(name) and os.path.isfile(name))
+    return {name: Path(name).read_bytes() for name in inside}
+
+
+def _unchanged(shipment: Shipment) -> Shipment:
+    return shipment
+
+
+@dataclass
+class _Outpost:
+    """The copy of a site on one Dask worker, and the processes that have loaded it."""
+
+    folder: str
+    idle: "queue.SimpleQueue[Worker]" = field(default_factory=queue.SimpleQueue)
+
+
+_outposts: dict[str, _Outpost] = {}
+_lock = threading.Lock()
+
+
+def _perform(key: str, shipment: Shipment, task: Task) -> Outcome:
+    with _lock:
+        if key not in _outposts:
+            _outposts[key] = _unpack(shipment)
+            atexit.register(_release, key)
+        outpost = _outposts[key]
+        worker = Worker() if outpost.idle.empty() else outpost.idle.get()
+    if not worker.pid:
+        worker.spawn(outpost.folder, shipment.briefing)
+    outcome = worker.perform(task)
+    if worker.pid:
+        outpost.idle.put(worker)
+    # The libraries and variables of another machine say nothing about this build's cache.
+    outcome.seen = Inputs({entry: state for entry, state in outcome.seen.states.items() if entry[0] == "file"})
+    return outcome
+
+
+def _unpack(shipment: Shipment) -> _Outpost:
+    for name in shipment.libraries.keys() - {"python"}:
+        __import__(name)
+    here = versions(set(shipment.libraries))
+    differing = [
+        f"{name} {here.get(name)}, not {wanted}"
+        for name, wanted in shipment.libraries.items()
+        if here.get(name) != wanted
+    ]
+    if differing or shipment.generator != generator_digest():
+        raise RuntimeError(f"a worker has {'; '.join(differing) or 'another version of explorable'}")
+    folder = tempfile.mkdtemp(prefix="explorable-")
+    for name, data in shipment.files.items():
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(folder, name).write_bytes(data)
+    return _Outpost(folder)
+
+
+def _release(key: str) -> None:
+    with _lock:
+        if outpost := _outposts.pop(key, None):
+            while not outpost.idle.empty():
+                outpost.idle.get().stop()
+            shutil.rmtree(outpost.folder, ignore_errors=True)

@@ -1,0 +1,95 @@
+"""What steps cost last time, and what they would cost now."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorable.cache import store
+from explorable.errors import SiteError
+from explorable.frames.settings import resolve
+
+if TYPE_CHECKING:
+    from explorable.load.graph import Graph
+    from explorable.model.steps import AnyStep
+    from explorable.sweep.jobs import Job
+
+TRIAL_SECONDS = 20  # no trial run starts after this long
+
+
+@dataclass
+class History:
+    parts: dict[str, str]
+    seconds: float  # of one run
+    size: float  # of one run's frames
+
+
+@dataclass
+class Cost:
+    step: str
+    figures: list[str]
+    settings: int
+    runs: int
+    missing: int
+    reason: str
+    seconds: float | None
+    size: float | None
+
+
+def remember_costs(jobs: dict["AnyStep", "Job"], cache: Path) -> None:
+    earlier: dict[str, History] = store.load(cache / "history") or {}
+    history = {step.id: earlier[step.id] for step in jobs if step.id in earlier}
+    for step, job in jobs.items():
+        if job.runs:
+            history[step.id] = History(job.parts, job.seconds / job.runs, job.size / job.runs)
+        elif step.id in history and job.done:
+            history[step.id].parts = job.parts
+    store.save(cache / "history", history)
+
+
+def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], cache: Path, stale: str | None, trial: bool) -> list[Cost]:
+    history: dict[str, History] = store.load(cache / "history") or {}
+    missing = {step: len(job.run_grid) if stale else len(job.todo) for step, job in jobs.items()}
+    unknown = [step for step in jobs if trial and missing[step] and step.id not in history]
+    trials = _try_once(unknown, jobs)
+    costs = []
+    for step, job in jobs.items():
+        known = history.get(step.id) or trials.get(step.id)
+        reason = (stale or _reason(job, history.get(step.id))) if missing[step] else "cached"
+        seconds = known and known.seconds * missing[step] if missing[step] else 0
+        size = known and known.size * len(job.run_grid)
+        figures = [figure.id for figure in graph.figures_of(step)]
+        costs.append(Cost(step.id, figures, len(job.grid), len(job.run_grid), missing[step], reason, seconds, size))
+    return costs
+
+
+def _reason(job: "Job", history: History | None) -> str:
+    if history is None:
+        return "it has not finished before" if len(job.todo) < len(job.run_grid) else "it is new"
+    if changed := [name for name, part in job.parts.items() if history.parts.get(name) != part]:
+        return f"{' and '.join(changed[:2])} changed"
+    if len(job.todo) < len(job.run_grid):
+        return "some settings are new"
+    return "a value that it uses changed, or its results are gone"
+
+
+def _try_once(steps: list["AnyStep"], jobs: dict["AnyStep", "Job"]) -> dict[str, History]:
+    """Time the default setting of these steps and of those that feed them. Nothing is kept."""
+    from explorable.sweep.tasks import Task, perform
+
+    deadline = time.monotonic() + TRIAL_SECONDS
+    values: dict[AnyStep, bytes] = {}
+    found = {}
+    for step in dict.fromkeys(member for step in steps for member in step.lineage):
+        if time.monotonic() > deadline:
+            break
+        job, setting = jobs[step], resolve([control.spec for control in step.controls])
+        blobs = [values[feeder.step] for feeder in job.feeders]
+        outcome = perform(step, Task(step.id, list(job.logs), [setting], [list(range(len(blobs)))], list(blobs)))
+        if outcome.mistakes:
+            raise SiteError.of(outcome.mistakes)
+        if results := outcome.results.get("values"):
+            offered = list(step.over.spec.offered(setting)) if step.over else []
+            values[step] = results[offered.index(setting[step.over.id]) if step.over and offered else 0]
+        found[step.id] = History({}, outcome.seconds, sum(map(len, outcome.results.get("frames", ()))))
+    return found

@@ -1,0 +1,28 @@
+"""Starting Python processes that compute the same way everywhere, and that end with their parent."""
+
+import os
+import subprocess
+import sys
+from typing import Any
+
+THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMEXPR_NUM", "POLARS_MAX", "RAYON_NUM")
+
+
+def start_python(module: str, folder: str, **options: Any) -> "subprocess.Popen[bytes]":
+    """Set order depends on the hash seed, and the last digits of a sum on how many threads shared it."""
+    fixed = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", **{f"{pool}_THREADS": "1" for pool in THREAD_POOLS}}
+    if paths := os.environ.get("PYTHONPATH"):
+        fixed["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    command = [sys.executable, "-P", "-u", "-c", f"from {module} import main; main()"]
+    return subprocess.Popen(command, cwd=folder, env=os.environ | fixed, stdin=subprocess.PIPE, **options)
+
+
+def take_stdin() -> int:
+    """Keep the parent's pipe from the author's code, which would otherwise read from it."""
+    private = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return private
+
+
+def how_it_ended(code: int) -> str:
+    return f"killed by signal {-code}" if code < 0 else f"exit code {code}"

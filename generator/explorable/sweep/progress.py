@@ -1,0 +1,60 @@
+"""Shows how far a sweep is: a bar on a terminal, plain lines anywhere else."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from explorable.units import duration
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
+    from explorable.sweep.jobs import Job
+
+SECONDS_BETWEEN_LINES = 3
+
+
+class Progress:
+    def __init__(self, jobs: list["Job"], quiet: bool = False) -> None:
+        self._jobs = jobs
+        self._total = sum(len(job.todo) for job in jobs)
+        self._counts = [len(job.todo) for job in jobs]
+        self._started = self._last_line = time.monotonic()
+        self._quiet = quiet
+        self._bar: Bar | None = None
+
+    def __enter__(self) -> "Progress":
+        if not self._quiet and sys.stderr.isatty():
+            from rich.console import Console
+            from rich.progress import BarColumn, TextColumn
+            from rich.progress import Progress as Bar
+
+            text = TextColumn("{task.description}", markup=False)
+            self._bar = Bar(BarColumn(), text, console=Console(stderr=True), transient=True)
+            self._task = self._bar.add_task(f"0 of {self._total:,} runs", total=self._total)
+            self._bar.start()
+        elif not self._quiet:
+            print(f"Sweeping: {self._total:,} runs", file=sys.stderr, flush=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    def update(self, current: "Job") -> None:
+        done, now = sum(job.runs for job in self._jobs), time.monotonic()
+        if self._bar:
+            self._bar.update(self._task, completed=done, description=self._status(done, now, current))
+        elif not self._quiet and now - self._last_line > SECONDS_BETWEEN_LINES:
+            self._last_line = now
+            print(self._status(done, now, current), file=sys.stderr, flush=True)
+
+    def _status(self, done: int, now: float, current: "Job") -> str:
+        """A step that has not started is taken to cost what the runs so far have, on average."""
+        spent = sum(job.seconds for job in self._jobs) or 1e-9
+        ahead = sum(
+            (count - job.runs) * (job.seconds / job.runs if job.runs else spent / max(done, 1))
+            for job, count in zip(self._jobs, self._counts, strict=True)
+        )
+        remaining = duration(ahead * (now - self._started) / spent)
+        return f"{done:,} of {self._total:,} runs, about {remaining} remaining ({current.step.id})"

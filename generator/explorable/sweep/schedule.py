@@ -1,0 +1,61 @@
+"""Hands runs to workers, a step at a time as its inputs finish, and logs what comes back."""
+
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import Protocol
+
+from explorable.cache.inputs import Inputs
+from explorable.cache.log import DamagedLog
+from explorable.errors import Mistake
+from explorable.sweep.jobs import Job
+from explorable.sweep.progress import Progress
+from explorable.sweep.tasks import Outcome, Task
+
+TASK_SECONDS = 0.1  # long enough to hide the cost of a hand-over
+
+
+class Executor(Protocol):
+    slots: int  # how many tasks to keep in flight
+
+    def submit(self, task: Task) -> Future[Outcome]: ...
+
+    def close(self) -> None: ...
+
+
+def sweep(
+    jobs: list[Job], executor: Executor, note: Callable[[Inputs], None], progress: Progress
+) -> dict[str, list[Mistake]]:
+    """Returns the mistakes by step. Steps that do not depend on a failed one still run, so all are found at once."""
+    flying: dict[Future[Outcome], tuple[Job, list[int]]] = {}
+    failures: dict[str, tuple[int, list[Mistake]]] = {}
+    while True:
+        for job in jobs:
+            ready = not job.failed and all(feeder.done for feeder in job.feeders)
+            while ready and job.todo and len(flying) < executor.slots:
+                numbers, task = job.take(_batch_length(job, executor.slots))
+                flying[executor.submit(task)] = job, numbers
+        if not flying:
+            return {step: mistakes for step, (_, mistakes) in failures.items()}
+        for future in wait(flying, return_when=FIRST_COMPLETED).done:
+            job, numbers = flying.pop(future)
+            outcome = future.result()
+            if outcome.damaged:
+                raise DamagedLog(outcome.damaged)
+            if outcome.mistakes or outcome.died:
+                job.failed = True
+                number = numbers[outcome.runs]
+                if number <= failures.get(job.step.id, (number,))[0]:
+                    failures[job.step.id] = number, outcome.mistakes or [_death(job, number, outcome.died)]
+            note(outcome.seen)  # before the results that depend on it are logged
+            job.record(numbers, outcome)
+            progress.update(job)
+
+
+def _batch_length(job: Job, slots: int) -> int:
+    affordable = int(TASK_SECONDS * job.runs / job.seconds) if job.seconds else 1
+    return max(1, min(affordable, len(job.todo) // slots, 5000))
+
+
+def _death(job: Job, number: int, how: str) -> Mistake:
+    cause = f"a worker died ({how}) in the step '{job.step.name}' at {job.run_grid.describe(number)}"
+    return Mistake(job.step.place, cause, "It may have run out of memory, or a library may have crashed.")

@@ -1,0 +1,94 @@
+"""What a sweep asks of a worker, and how the worker does it."""
+
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import cloudpickle
+
+from explorable.cache.inputs import Inputs
+from explorable.cache.log import DamagedLog, Span
+from explorable.errors import Mistake
+from explorable.frames.encode import encode_facts, encode_record
+from explorable.frames.settings import Setting, describe
+from explorable.load.modules import explain
+from explorable.model.steps import AnyStep
+from explorable.sweep.evaluate import evaluate, run_step
+
+# A worker hands back what it has after this long or this much, so that little is lost and memory stays flat.
+LONGEST_TASK = 0.5
+LARGEST_OUTPUT = 8 * 2**20
+Blob = bytes | Span
+
+
+@dataclass
+class Task:
+    step: str
+    forms: list[str]  # of ENCODERS
+    settings: list[Setting]
+    inputs: list[list[int]]  # for each run and input step, an index into `blobs`
+    blobs: list[Blob]
+
+
+@dataclass
+class Outcome:
+    runs: int = 0  # the first this many of the task's were done
+    results: dict[str, list[bytes]] = field(default_factory=dict)  # by form, in order
+    seconds: float = 0
+    mistakes: list[Mistake] = field(default_factory=list)  # of the run after those
+    seen: Inputs = field(default_factory=Inputs)
+    damaged: str = ""
+    died: str = ""  # how, if the worker did; `runs` then counts those before the fatal one, whose results are lost
+
+
+def _encode_value(result: Any) -> bytes:
+    """Empty for what cannot be pickled, such as an open connection: each run that needs it then makes its own."""
+    try:
+        return bytes(cloudpickle.dumps(result))
+    except (TypeError, pickle.PicklingError, AttributeError, ValueError):
+        return b""
+
+
+ENCODERS: dict[str, Callable[[Any], bytes]] = {"frames": encode_record, "values": _encode_value, "facts": encode_facts}
+
+
+def perform(step: AnyStep, task: Task, starting: Callable[[int], None] = lambda position: None) -> Outcome:
+    outcome = Outcome(results={form: [] for form in task.forms})
+    feeders = list(dict.fromkeys(step.inputs.values()))
+    started, size = time.perf_counter(), 0
+
+    @lru_cache(maxsize=len(feeders))
+    def stored(index: int) -> bytes:
+        blob = task.blobs[index]
+        return blob if isinstance(blob, bytes) else blob.read()
+
+    def fetch(feeder: AnyStep) -> Any:
+        # Every run unpickles its own copy, so a step may change its arguments.
+        data = stored(task.inputs[outcome.runs][feeders.index(feeder)])
+        return pickle.loads(data) if data else evaluate(feeder, task.settings[outcome.runs])
+
+    for setting in task.settings:
+        starting(outcome.runs)
+        encoded, current = [], setting
+        try:
+            for current, result in run_step(step, setting, fetch):
+                encoded += [(form, ENCODERS[form](result)) for form in task.forms]
+                current = setting
+        except DamagedLog as error:
+            outcome.damaged = str(error)
+            break
+        except (Exception, SystemExit) as error:
+            where = describe([control.spec for control in step.controls], current)
+            outcome.mistakes = explain(error, step.place, f"the step '{step.name}' failed at {where}: ")
+            break
+        for form, data in encoded:
+            outcome.results[form].append(data)
+            size += len(data)
+        outcome.runs += 1
+        if size > LARGEST_OUTPUT or time.perf_counter() - started > LONGEST_TASK:
+            break
+    outcome.seconds = time.perf_counter() - started
+    return outcome

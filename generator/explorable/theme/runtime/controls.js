@@ -1,0 +1,93 @@
+/** The page's controls, as data. frames/settings.py is the same in Python. */
+import { formatValue, plainValue } from "./format.js";
+import { page } from "./page.js";
+
+/** @typedef {import("./page.js").Setting} Setting */
+
+export const ABSENT = -1;
+
+export class Control {
+  /** @param {any} stored */
+  constructor(stored) {
+    /** @type {string} */ this.id = stored.id;
+    /** @type {string} */ this.name = stored.name;
+    /** @type {string} */ this.kind = stored.kind;
+    /** @type {string | undefined} */ this.parent = stored.parent;
+    /** @type {string} */ this.unit = stored.unit ?? "";
+    /** @type {number} */ this.count = stored.values.count ?? stored.values.length;
+    this.options = stored.options ?? {};
+    this.spec = stored;
+    /** @type {number[] | undefined} */ this.everyIndex = undefined;
+  }
+
+  /** @param {number} index @returns {import("./page.js").Scalar} */
+  stored(index) {
+    const { values } = this.spec;
+    return index === ABSENT ? null : Array.isArray(values) ? values[index] : values.start + index * values.step;
+  }
+
+  /** @param {number} index */
+  value(index) {
+    return plainValue(this.stored(index));
+  }
+
+  /** @param {number} index @returns {string} */
+  spelling(index) {
+    const [stored, value] = /** @type {any[]} */ ([this.stored(index), this.value(index)]);
+    if (this.spec.labels && index !== ABSENT) return this.spec.labels[index];
+    if (stored?.int) return stored.int;
+    const float = typeof value === "number" && (stored.float || !Number.isInteger(value));
+    return float ? formatValue(value === 0 ? 0 : stored, ".12g") : String(value);
+  }
+
+  /** @param {number} index @param {string} [format] What a reader sees. */
+  text(index, format = "") {
+    if (index === ABSENT) return "–";
+    const spec = format || (!this.spec.labels && this.spec.format);
+    return spec && this.stored(index) !== null ? formatValue(this.stored(index), spec) : this.spelling(index);
+  }
+
+  /** @param {Setting} setting @returns {number[]} */
+  offered(setting) {
+    if (this.parent) return this.spec.offers[setting[this.parent]] ?? [];
+    return (this.everyIndex ??= Array.from({ length: this.count }, (_, index) => index));
+  }
+
+  /** @param {Setting} setting @returns {number} */
+  fallback(setting) {
+    if (!this.parent) return this.spec.defaults[0];
+    return this.offered(setting).length ? this.spec.defaults[setting[this.parent]] : ABSENT;
+  }
+
+  /** @param {string} spelling @returns {number | undefined} */
+  find(spelling) {
+    let near;
+    for (let index = 0; index < this.count; index++) {
+      const own = this.spelling(index);
+      if (own === spelling) return index;
+      if (spelling.trim() && Number(own) === Number(spelling)) near ??= index;
+    }
+    return near;
+  }
+
+  /** @returns {string[]} This control's id and those of the controls that it depends on. */
+  lineage() {
+    return [this.id, ...(this.parent ? controls[this.parent].lineage() : [])];
+  }
+}
+
+/** @type {Record<string, Control>} */
+export const controls = Object.fromEntries(page.controls.map((stored) => [stored.id, new Control(stored)]));
+const parentsFirst = Object.values(controls).sort((a, b) => a.lineage().length - b.lineage().length);
+
+/** @param {Record<string, number | undefined>} wanted @returns {Setting} With defaults for whatever is not on offer. */
+export function settle(wanted) {
+  /** @type {Setting} */
+  const setting = {};
+  for (const control of parentsFirst) {
+    const index = wanted[control.id];
+    const possible = index !== undefined && (!control.parent || control.offered(setting).includes(index));
+    setting[control.id] = possible ? index : control.fallback(setting);
+  }
+  return setting;
+}

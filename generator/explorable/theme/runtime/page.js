@@ -1,0 +1,68 @@
+/** What the build wrote into this page, and small helpers for the DOM. */
+
+/**
+ * A scalar as it is stored: JSON, or a tag around what JSON cannot hold.
+ * @typedef {null | boolean | number | string | {float?: string, int?: string, date?: string}} Scalar
+ * @typedef {Record<string, number>} Setting Control id → index into its values, or −1 if it is absent.
+ */
+
+/** @type {{root: string, page: string, vega: string, controls: any[], counted: string[], labels: Record<string, string>,
+ *   figures: Record<string, {path: string, controls: string[]}>}} */
+export const page = JSON.parse(document.getElementById("explorable-page")?.textContent ?? "{}");
+
+/** @param {string} name @param {Record<string, string | number>} [fields] */
+export function label(name, fields = {}) {
+  return page.labels[name].replace(/\{(\w+)\}/g, (whole, key) => String(fields[key] ?? whole));
+}
+
+/** @param {string} selector @param {ParentNode} [root] @returns {any[]} */
+export function all(selector, root = document) {
+  return [...root.querySelectorAll(selector)];
+}
+
+/** @param {string} selector @param {ParentNode} [root] @returns {any} */
+export function one(selector, root = document) {
+  return root.querySelector(selector);
+}
+
+/** Strings become text, never markup.
+ * @param {string} tag @param {object} [properties] @param {...(Node | string)} children @returns {any} */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Listens for the whole page, blocks that a lock reveals later included.
+ * @param {string} type @param {string} selector @param {(target: any, event: any) => void} handle */
+export function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const target = event.target instanceof Element && event.target.closest(selector);
+    if (target) handle(target, event);
+  });
+}
+
+/** @param {string} name @param {(button: any) => void} handle */
+export function onAction(name, handle) {
+  on("click", `[data-action="${name}"]`, handle);
+}
+
+/** @param {Element} box @param {() => void} retry */
+export function showFailure(box, retry) {
+  box.replaceChildren(label("failed"), element("button", { type: "button", onclick: retry }, label("retry")));
+}
+
+/** @template K, V @param {Map<K, V>} map @param {K} key @param {number} most @param {() => V} make
+ * @returns {V} The entry, made if need be. Those least recently used are dropped. */
+export function recent(map, key, most, make) {
+  const value = map.get(key) ?? make();
+  map.delete(key);
+  map.set(key, value);
+  if (map.size > most) map.delete(/** @type {K} */ (map.keys().next().value));
+  return value;
+}

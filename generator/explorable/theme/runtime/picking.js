@@ -1,0 +1,80 @@
+/** Setting controls by pointing at a chart, or by arrow keys on it. */
+import { controls } from "./controls.js";
+import { one } from "./page.js";
+import { markTried } from "./progress.js";
+import { setControls, state } from "./state.js";
+
+/** @typedef {import("./chart.js").Chart} Chart @typedef {{index: number, x: number, y: number}} Spot In pixels. */
+
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Where each value of a picked control lies. One on a single axis lies at 0 on the other.
+ * @param {Chart} chart @param {string} role @returns {Spot[]} */
+function spots({ view, spec, frame }, role) {
+  const control = controls[spec.pick[role]];
+  const offered = control.offered(state.setting);
+  if (role !== "probe") return offered.map((index) => ({ index, x: 0, y: 0, [role]: view.scale(role)(control.value(index)) }));
+  const table = frame?.tables.get(control.options.points);
+  const [xs, ys] = ["x", "y"].map((axis) => table?.columns.get(control.options[axis])?.cells ?? []);
+  return offered.slice(0, xs.length).map((index) => ({ index, x: view.scale("x")(xs[index]), y: view.scale("y")(ys[index]) }));
+}
+
+/** @param {Spot[]} candidates @param {(spot: Spot) => number} cost @returns {number | undefined} */
+function cheapest(candidates, cost) {
+  let [best, least] = [/** @type {number | undefined} */ (undefined), Infinity];
+  for (const spot of candidates) if (cost(spot) < least) [best, least] = [spot.index, cost(spot)];
+  return best;
+}
+
+/** @param {Chart} chart */
+export function attachPicking(chart) {
+  const { panel, view, spec } = chart;
+  const roles = ["x", "y", "probe"].filter((role) => spec.pick[role]);
+  const ids = roles.map((role) => spec.pick[role]);
+
+  /** @param {(candidates: Spot[], role: string) => number | undefined} choose */
+  const move = (choose) =>
+    setControls(Object.fromEntries(roles.map((role, n) => [ids[n], choose(spots(chart, role), role) ?? state.setting[ids[n]]])));
+
+  /** @param {PointerEvent} event */
+  const point = (event) => {
+    const svg = one("svg", chart.box);
+    if (!svg || !chart.frame) return;
+    const [{ left, top, width }, [originX, originY], padding] = [svg.getBoundingClientRect(), view.origin(), view.padding()];
+    const zoom = svg.width.baseVal.value / width;
+    const [x, y] = [(event.clientX - left) * zoom - originX - padding.left, (event.clientY - top) * zoom - originY - padding.top];
+    move((candidates) => cheapest(candidates, (spot) => Math.hypot(spot.x - x, spot.y - y)));
+  };
+
+  panel.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
+    panel.setPointerCapture(event.pointerId);
+    if (event.pointerType !== "touch") point(event); // a touch may yet turn out to be a scroll
+  });
+  panel.addEventListener("pointermove", (event) => {
+    const sideways = event.pointerType !== "touch" || Math.abs(event.movementX) > Math.abs(event.movementY) || panel.dataset.dragging;
+    if (!sideways || !(spec.pick.hover || panel.hasPointerCapture(event.pointerId))) return;
+    if (event.pointerType === "touch") panel.dataset.dragging = "true";
+    point(event);
+  });
+  panel.addEventListener("pointerup", (event) => {
+    if (!panel.hasPointerCapture(event.pointerId)) return;
+    point(event);
+    markTried(ids);
+  });
+  panel.addEventListener("lostpointercapture", () => delete panel.dataset.dragging);
+  panel.addEventListener("keydown", (event) => {
+    if (!ARROWS[event.key] || !chart.frame || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const [dx, dy] = ARROWS[event.key];
+    move((candidates, role) => {
+      const here = candidates.find((spot) => spot.index === state.setting[spec.pick[role]]) ?? { x: 0, y: 0 };
+      return cheapest(candidates, ({ x, y }) => {
+        const [ahead, aside] = [(x - here.x) * dx + (y - here.y) * dy, Math.abs((x - here.x) * dy + (y - here.y) * dx)];
+        return ahead > 1e-6 ? ahead + 2 * aside : Infinity;
+      });
+    });
+    markTried(ids);
+  });
+}

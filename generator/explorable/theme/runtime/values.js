@@ -1,0 +1,43 @@
+/** The values that a frame prints. frames/values.py does the same for the default frame. */
+import { controls } from "./controls.js";
+import { formatValue } from "./format.js";
+import { element } from "./page.js";
+import { rowsAt } from "./rows.js";
+
+/** @typedef {import("./frames.js").Frame} Frame @typedef {{controls: string[], cursors: Record<string, string>}} Names */
+
+/** @param {Names} figure @param {string} name */
+function controlNamed(figure, name) {
+  return figure.controls.map((id) => controls[id]).find((control) => control.name === name);
+}
+
+/** @param {{kind: string, cells: any[]}} column @param {number} row In a float column, 1 is Python's 1.0. */
+export function storedCell({ kind, cells }, row) {
+  const cell = cells[row] ?? null;
+  return kind === "float" && Number.isInteger(cell) ? { float: Object.is(cell, -0) ? "-0" : String(cell) } : cell;
+}
+
+/** @param {Names} figure @param {Frame} frame @param {string} name A control, a scalar or `table.column`. */
+export function storedValue(figure, frame, name) {
+  const control = controlNamed(figure, name);
+  if (control) return control.stored(frame.setting[control.id]);
+  if (frame.scalars.has(name)) return frame.scalars.get(name);
+  const [tableName, ...rest] = name.split(".");
+  const [table, id] = [frame.tables.get(tableName), figure.cursors[tableName]];
+  const column = table?.columns.get(rest.join("."));
+  return table && column ? storedCell(column, rowsAt(table, controls[id], frame.setting[id]).at(-1) ?? -1) : null;
+}
+
+/** @param {Names} figure @param {Frame} frame @param {string} name @param {string} spec */
+export function valueText(figure, frame, name, spec) {
+  const control = controlNamed(figure, name);
+  return control ? control.text(frame.setting[control.id], spec) : formatValue(storedValue(figure, frame, name), spec);
+}
+
+/** @param {HTMLTableElement} table @param {string[]} head @param {string[][]} rows */
+export function fillTable(table, head, rows) {
+  const headings = head.map((name) => (name.trim() ? element("th", { scope: "col" }, name) : element("td")));
+  const body = rows.map(([first, ...rest]) => element("tr", {}, element("th", { scope: "row" }, first), ...rest.map((text) => element("td", {}, text))));
+  table.createTHead().replaceChildren(element("tr", {}, ...headings));
+  (table.tBodies[0] ?? table.createTBody()).replaceChildren(...body);
+}

@@ -1,0 +1,77 @@
+"""A built site in Chromium, used as a reader would."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+SUB_PATH = "/some/where/"
+POLICY = "default-src 'self'; img-src 'self' data:; frame-src 'self' https://www.youtube-nocookie.com"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+
+
+def system_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_chromium(playwright):
+    """Fails, and never skips, where there is no browser: `make test` gets one."""
+    return playwright.chromium.launch(executable_path=system_chromium(), args=QUIET)
+
+
+class _Host(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        return super().translate_path("/" + path.removeprefix(SUB_PATH)) if path.startswith(SUB_PATH) else ""
+
+    def end_headers(self):
+        self.send_header("Content-Security-Policy", POLICY)
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def hosting(folder):
+    """Serves a folder on loopback, under a sub-path and a strict Content-Security-Policy."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Host, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}{SUB_PATH}"
+        server.shutdown()
+
+
+class Reader:
+    def __init__(self, page, base):
+        self.page, self.base = page, base
+        self.problems, self.requests = [], []
+        page.on("console", lambda message: message.type == "error" and self.problems.append(message.text))
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("request", lambda request: self._heard(request.url))
+
+    def _heard(self, url):
+        if url.startswith(self.base):
+            self.requests.append(url.removeprefix(self.base))
+        elif not url.startswith(("data:", "blob:", "about:")):
+            self.problems.append(f"a request outside the site: {url}")
+
+    def visit(self, path):
+        self.page.goto(self.base + path)
+        return self
+
+    def figure(self, id):
+        """The figure, scrolled to and with its current frame drawn."""
+        figure = self.page.locator(f'figure[data-explorable="{id}"]').first
+        figure.scroll_into_view_if_needed()
+        self.page.locator(f'figure[data-explorable="{id}"][data-state="ready"]').first.wait_for()
+        return figure
+
+    def slide(self, id, control, index):
+        """Move a slider to a position and let go of it."""
+        self.figure(id).locator(f'input[name="{control}"]').fill(str(index))
+        return self.figure(id)
+
+    def value(self, name):
+        return self.page.locator(f'[data-value="{name}"]').first.text_content()
