@@ -11,7 +11,7 @@ from explorable.config import THEME, Site
 from explorable.errors import read_text
 from explorable.pages.readouts import COLOR_NAMES
 
-STYLES = ("tokens", "layout", "prose", "controls", "figures", "lessons", "print")
+STYLE_ORDER = {"tokens": -3, "layout": -2, "prose": -1, "print": 1}  # the rest go in between, by name
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";\n', re.MULTILINE)
 
 
@@ -33,7 +33,8 @@ def script(entry: str = "main") -> bytes:
 
 def stylesheet(site: Site, panels: Iterable[Panel]) -> bytes:
     """Sizes are classes, made here, because a style attribute would need 'unsafe-inline'."""
-    theme = [(THEME / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in STYLES]
+    paths = sorted((THEME / "styles").glob("*.css"), key=lambda path: (STYLE_ORDER.get(path.stem, 0), path.stem))
+    theme = [path.read_text(encoding="utf-8") for path in paths]
     sizes = set()
     for panel in panels:
         sizes.add(f".share-{panel.share}{{flex-grow:{panel.share}}}")

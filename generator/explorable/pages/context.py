@@ -106,7 +106,7 @@ class Context:
     def control(self, reference: str) -> ControlSpec:
         """`module.control`, or `module.figure.control`."""
         self._look_up(reference)
-        owner, _, name = reference.rpartition(".")
+        owner = reference.rpartition(".")[0]
         known = self.catalog.controls | {
             f"{owner}.{c.name}": c for c in getattr(self.catalog.figures.get(owner), "controls", ())
         }
