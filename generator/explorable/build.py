@@ -65,9 +65,12 @@ def assemble(request: Request, mistakes: Mistakes) -> Built:
 
 
 def compute(request: Request, figures: Figures) -> Catalog:
-    if not request.site.sources(".py"):
+    if not (modules := request.site.sources(".py")):
         return Catalog()
-    catalog: Catalog = last_catalog(request.site, request.cache) or ask(request, meanwhile=figures.warm_up)
+    catalog: Catalog | None = last_catalog(request.site, request.cache)
+    if catalog is None:
+        charts_likely = any(b"chart" in module.read_bytes() for module in modules)
+        catalog = ask(request, meanwhile=figures.warm_up if charts_likely else lambda: None)
     return catalog
 
 

@@ -8,6 +8,7 @@ from explorable.errors import Mistakes, Place
 from explorable.frames.settings import ControlSpec
 
 Json = dict[str, Any]
+DEFAULT_TOLERANCE = 1e-8
 
 
 @dataclass

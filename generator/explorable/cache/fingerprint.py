@@ -142,9 +142,7 @@ class _Pickler(pickle.Pickler):
     reach: Reach
 
     def reducer_override(self, value: Any) -> Any:
-        special = FunctionType | ModuleType | Step | Control | Figure
-        if value is str:
-            return NotImplemented
+        special = (FunctionType, ModuleType, Step, Control, Figure)
         if isinstance(value, special) or (isinstance(value, type) and value.__module__ in local_sources):
             return str, (self.reach.digest(value),)
         stand_in = self.reach._stand_in(value)

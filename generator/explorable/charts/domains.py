@@ -204,7 +204,7 @@ class DomainFixer:
                 {"type": "text", "encode": {"update": {"text": {"signal": "domain('asked')"}, "limit": {"value": 0}}}}
             ],
         }
-        spec = {key: self.vega[key] for key in ("signals", "scales", "projections") if key in self.vega}
+        spec: Json = {key: self.vega[key] for key in ("signals", "scales", "projections") if key in self.vega}
         spec |= {"data": [*self.vega["data"], {"name": "cases", "values": [{"inputs": case} for case in cases]}]}
         scene = draw_scenegraph(spec | {"marks": [group], "autosize": "none"})["scenegraph"]
         answers = [item["items"][0]["items"][0].get("text") or [] for item in scene["items"][0]["items"][0]["items"]]

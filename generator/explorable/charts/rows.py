@@ -75,8 +75,8 @@ def _png(values: Any, source: Json) -> str:
     low, high = source["domain"]
     clipped = np.clip(values, low, high)
     along = np.log(clipped / low) / np.log(high / low) if source["log"] else (clipped - low) / (high - low)
-    indices = np.where(np.isnan(along), 255, np.floor(along * 254 + 0.5)).astype(np.uint8)[::-1]
-    used, indices = np.unique(indices, return_inverse=True)
+    shades = np.where(np.isnan(along), 255, np.floor(along * 254 + 0.5)).astype(np.uint8)[::-1]
+    used, indices = np.unique(shades, return_inverse=True)
     colours = np.frombuffer(base64.b64decode(source["palette"]) + bytes(4), np.uint8).reshape(256, 4)[used]
     differences = np.diff(indices.reshape(values.shape), axis=0, prepend=0).astype(np.uint8)
     chunks = {

@@ -118,7 +118,7 @@ def _add_legend(vega: Json, name: str, title: str, source: Json) -> None:
     stops = [bytes.fromhex((stop + "ff")[1:9]) for stop in source["ramp"]]
     ramp = [f"rgba({red}, {green}, {blue}, {alpha / 255:.3f})" for red, green, blue, alpha in stops]
     vega["scales"].append({"name": name, "type": "log" if source["log"] else "linear", "domain": domain, "range": ramp})
-    legend = {"fill": name, "type": "gradient", "title": title, "orient": "top", "direction": "horizontal"}
+    legend: Json = {"fill": name, "type": "gradient", "title": title, "orient": "top", "direction": "horizontal"}
     legend |= {"labelOverlap": True, "gradientStrokeColor": colors.grid, "gradientStrokeWidth": 1}
     powers = (
         [10.0**power for power in range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)]

@@ -75,7 +75,7 @@ class _Columns:
     def visit(self, view: Json, source: Json | None, made: set[str] | None) -> None:
         """`made` holds the columns that transforms have added, or is None once they cannot be known."""
         if "data" in view:
-            source, made = self.sources.get((view["data"] or {}).get("name")), set()
+            source, made = self.sources.get((view["data"] or {}).get("name", "")), set()
         for transform in view.get("transform", ()):
             own = {key: value for key, value in transform.items() if key != "from"}
             self._fields(own, source, made)
@@ -136,7 +136,7 @@ def _title_surfaces(spec: Json, sources: dict[str, Json]) -> None:
     layers: list[tuple[bool, Json]] = []
 
     def collect(view: Json, source: Json) -> None:
-        source = sources.get((view["data"] or {}).get("name"), {}) if "data" in view else source
+        source = sources.get((view["data"] or {}).get("name", ""), {}) if "data" in view else source
         layers.append(("draw" in source, view.get("encoding", {})))
         for child in children(view):
             collect(child, source)

@@ -40,7 +40,7 @@ def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
             if any(other.id == figure.id for other in graph.figures):
                 raise SiteError(f"two figures are named '{figure.id}'")
             name_steps(figure.steps, figure.id)
-            _admit(graph, figure.steps, max_settings)
+            admit(graph, figure.steps, max_settings)
             catalog.controls |= {control.id: control for control in describe_figure(figure, max_settings).controls}
             graph.figures.append(figure)
     for found in definitions:
@@ -49,7 +49,7 @@ def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
                 catalog.steps.add(found.id)
                 name_steps([found], found.id)
                 if not found.controls:  # prose may cite it, and an edit to prose must not need Python
-                    _admit(graph, [found], max_settings)
+                    admit(graph, [found], max_settings)
     for found in definitions:
         with _reporting(found, catalog):
             if isinstance(found, Control) and found.id and len(found.values) <= max_settings:
@@ -67,7 +67,7 @@ def _reporting(found: Definition, catalog: Catalog) -> Iterator[None]:
         catalog.broken.add(found.id)
 
 
-def _admit(graph: Graph, steps: list[AnyStep], limit: int) -> None:
+def admit(graph: Graph, steps: list[AnyStep], limit: int) -> None:
     lineage = [step for listed in steps for step in listed.lineage]
     mistakes = Mistakes()
     for step in lineage:

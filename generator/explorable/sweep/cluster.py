@@ -1,4 +1,4 @@
-"""An executor on a Dask cluster. Each Dask worker unpacks the site and runs it in the same processes as a local pool."""
+"""An executor on a Dask cluster. Each Dask worker unpacks the site and runs it in a local pool's kind of process."""
 
 import atexit
 import os

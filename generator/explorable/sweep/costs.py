@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from explorable.cache import store
 from explorable.errors import SiteError
-from explorable.frames.settings import resolve
+from explorable.frames.settings import count_settings, resolve
 
 if TYPE_CHECKING:
     from explorable.load.graph import Graph
@@ -27,7 +27,7 @@ class History:
 @dataclass
 class Cost:
     step: str
-    figures: list[str]
+    figures: dict[str, int]  # those that need it, with their numbers of settings
     settings: int
     runs: int
     missing: int
@@ -56,9 +56,9 @@ def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], cache: Path, stale: s
     for step, job in jobs.items():
         known = history.get(step.id) or trials.get(step.id)
         reason = (stale or _reason(job, history.get(step.id))) if missing[step] else "cached"
-        seconds = known and known.seconds * missing[step] if missing[step] else 0
-        size = known and known.size * len(job.run_grid)
-        figures = [figure.id for figure in graph.figures_of(step)]
+        seconds = 0 if not missing[step] else known.seconds * missing[step] if known else None
+        size = known.size * len(job.run_grid) if known else None
+        figures = {one.id: count_settings(one.spec.controls) for one in graph.figures_of(step) if one.spec}
         costs.append(Cost(step.id, figures, len(job.grid), len(job.run_grid), missing[step], reason, seconds, size))
     return costs
 
@@ -80,7 +80,7 @@ def _try_once(steps: list["AnyStep"], jobs: dict["AnyStep", "Job"]) -> dict[str,
     deadline = time.monotonic() + TRIAL_SECONDS
     values: dict[AnyStep, bytes] = {}
     found = {}
-    for step in dict.fromkeys(member for step in steps for member in step.lineage):
+    for step in dict.fromkeys(member for listed in steps for member in listed.lineage):
         if time.monotonic() > deadline:
             break
         job, setting = jobs[step], resolve([control.spec for control in step.controls])

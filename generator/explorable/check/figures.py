@@ -1,0 +1,90 @@
+"""Compares frames, specs and facts."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import orjson
+
+from explorable.catalog import DEFAULT_TOLERANCE, Catalog, Json
+from explorable.check.report import Finding
+from explorable.check.values import NOTHING, differences
+from explorable.errors import SiteError
+from explorable.frames.decode import decode_field
+from explorable.frames.reader import Frames, StepFrames, read_json
+from explorable.frames.scalars import decode_scalar
+from explorable.frames.settings import parents_first
+from explorable.publish.outputs import Outputs, content_of
+
+UNREADABLE = (SiteError, LookupError, TypeError, ValueError, AttributeError, RecursionError, zlib.error)
+
+
+def compare_frames(id: str, old: Frames, new: Frames, tolerance: float) -> Iterator[tuple[str, Finding]]:
+    """For each step and field that differs, the worst setting. Settings are matched by value, not by position."""
+    earlier = {step.name: step for step in old.steps}
+    for step in new.steps:
+        if step.name in earlier:
+            yield from ((step.name, found) for found in _compare_step(id, earlier[step.name], step, tolerance))
+
+
+def _compare_step(id: str, old: StepFrames, new: StepFrames, tolerance: float) -> Iterator[Finding]:
+    alike = [control.to_json() for control in old.grid.controls] == [control.to_json() for control in new.grid.controls]
+    worst: dict[str, Finding] = {}
+    for number in range(len(new.grid)):
+        before = number if alike else _same_setting(old, new, number)
+        if before is None or (records := (old.record(before), new.record(number)))[0] == records[1]:
+            continue
+        for name in dict.fromkeys([*records[0], *records[1]]):
+            pair = [record.get(name, NOTHING) for record in records]
+            if pair[0] == pair[1]:
+                continue
+            found = list(differences(decode_field(pair[0]), decode_field(pair[1]), tolerance, name))
+            if found:
+                size, field, was, now = max(found, key=lambda difference: difference.size)
+                count = worst[name].count + 1 if name in worst else 1
+                if name not in worst or size > worst[name].size:
+                    setting = new.grid.setting(number)
+                    spelt = {control.name: control.spelling(setting[control.id]) for control in new.grid.controls}
+                    worst[name] = Finding("changed", id, spelt, field, was, now, size)
+                worst[name].count = count
+    yield from worst.values()
+
+
+def _same_setting(old: StepFrames, new: StepFrames, number: int) -> int | None:
+    setting = new.grid.setting(number)
+    spellings = {control.id: control.spelling(setting[control.id]) for control in new.grid.controls}
+    found: dict[str, int] = {}
+    with suppress(SiteError, KeyError):
+        for control in parents_first(old.grid.controls):
+            found[control.id] = control.find(spellings[control.id], found)
+        return old.grid.number(found)
+    return None
+
+
+def chunk_paths(frames: Frames) -> list[Path]:
+    return [step.path_of(number) for step in frames.steps for number in range(-(-len(step.grid) // step.per_chunk))]
+
+
+def compare_spec(path: str, out: Path, outputs: Outputs, tolerance: float) -> Iterator[Finding]:
+    old, new = read_json(out / path), orjson.loads(content_of(outputs[path]))
+    if path.endswith("/figure.json"):
+        for manifest in (old, new):  # how frames are cut into chunks follows from the frames
+            manifest["steps"] = [step["name"] for step in manifest["steps"]]
+            manifest["controls"] = {control["name"]: control for control in manifest["controls"]}
+    found = sorted(differences(old, new, tolerance), key=lambda difference: -difference.size)
+    yield from (Finding("changed", path, {}, field, was, now, size) for size, field, was, now in found[:3])
+
+
+def compare_facts(old: Json, new: Json, catalog: Catalog) -> Iterator[Finding]:
+    for step in dict.fromkeys([*old, *new]):
+        pair = [{name: decode_scalar(value) for name, value in facts.get(step, {}).items()} for facts in (old, new)]
+        for size, field, was, now in differences(pair[0], pair[1], tolerance_of_fact(step, catalog)):
+            yield Finding("changed", step, {}, field, was, now, size)
+
+
+def tolerance_of_fact(step: str, catalog: Catalog) -> float:
+    """The loosest among the figures of its module."""
+    module = step.rpartition(".")[0]
+    figures = [figure for id, figure in catalog.figures.items() if id.rpartition(".")[0] == module]
+    return max((figure.tolerance for figure in figures), default=DEFAULT_TOLERANCE)

@@ -1,0 +1,75 @@
+"""What `check` found, for people and for programs."""
+
+import json
+import math
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from explorable.frames.decode import to_strict_json
+from explorable.units import counted
+
+MOST_SHOWN = 15
+
+
+@dataclass
+class Finding:
+    kind: str  # changed, missing, leftover, unreadable or unstable
+    where: str  # a figure, a step or a file
+    setting: dict[str, str] = field(default_factory=dict)
+    field: str = ""
+    old: Any = None
+    new: Any = None
+    size: float = math.inf  # of the change, relative to the values; infinite where they are not numbers
+    count: int = 1  # how many settings differ in this field; the worst is the one reported
+
+    def __str__(self) -> str:
+        setting = ", ".join(f"{name}={value}" for name, value in self.setting.items())
+        place = self.where + (f" at {setting}" if setting else "") + (f": {self.field}" if self.field else "")
+        others = f" (and {counted(self.count - 1, 'other setting')})" if self.count > 1 else ""
+        if self.kind == "changed":
+            return f"changed   {place}: {_brief(self.old)} → {_brief(self.new)}{others}"
+        if self.kind == "unstable":
+            answers = f"{_brief(self.old)}, then {_brief(self.new)}"
+            return f"unstable  {place}: two answers for one setting, {answers}. Seed its randomness, or its inputs'."
+        return f"{self.kind:<9} {place}"
+
+
+def _brief(value: Any) -> str:
+    text = repr(value)
+    return text if len(text) <= 80 else text[:79] + "…"
+
+
+@dataclass
+class Report:
+    findings: list[Finding]
+    libraries: dict[str, dict[str, str | None]]  # those whose version differs: name → built, now
+    compared: str
+
+    def __post_init__(self) -> None:
+        rank = {"unstable": 0, "changed": 1}
+        self.findings.sort(
+            key=lambda found: (
+                rank.get(found.kind, 2),
+                "/" in found.where or found.where.endswith(".html"),
+                -found.size,
+            )
+        )
+
+    def __str__(self) -> str:
+        lines = [str(finding) for finding in self.findings[:MOST_SHOWN]]
+        if len(self.findings) > MOST_SHOWN:
+            lines.append(f"… and {len(self.findings) - MOST_SHOWN:,} more; --json lists them all.")
+        for name, versions in self.libraries.items():
+            lines.append(
+                f"note      library versions differ: built with {name} {versions['built']}, now {versions['now']}"
+            )
+        if self.findings:
+            return "\n".join(
+                [*lines, f"\n{counted(len(self.findings), 'difference')}. If intended, run `explorable build`."]
+            )
+        return "\n".join([*lines, f"No differences in {self.compared}."])
+
+    def to_json(self) -> bytes:
+        findings = [to_strict_json(asdict(finding)) for finding in self.findings]
+        report = {"ok": not findings, "findings": findings, "libraries": self.libraries}
+        return (json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode()

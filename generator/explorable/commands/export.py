@@ -1,0 +1,86 @@
+"""`explorable export`: a page or a figure, with all that it can load, as one file."""
+
+import base64
+import mimetypes
+import re
+from pathlib import Path
+from urllib.parse import urljoin
+
+import orjson
+from markupsafe import Markup, escape
+
+from explorable.build import assemble, workspace
+from explorable.config import open_site
+from explorable.errors import Mistakes, SiteError, suggest
+from explorable.pages.context import Body
+from explorable.pages.layout import Layout
+from explorable.pages.sources import PageSource
+from explorable.publish.outputs import chunk_files, content_of
+from explorable.sweep.request import Request
+
+
+def export(root: Path, target: str, output: Path, jobs: int | None) -> None:
+    mistakes = Mistakes()
+    site = open_site(root, mistakes)
+    if output.exists() and output.suffix.lower() not in (".html", ".htm"):
+        raise SiteError(f"{output} exists and is not an HTML file", "Choose another name.")
+    with workspace(site, cached=True) as cache:
+        layout = assemble(Request(site, cache, site.root / "dist", jobs), mistakes).layout
+        names = [page.path.removesuffix(".html") for page in layout.pages]
+        name = re.sub(r"^(\./)?(content|dist)/|\.(md|html)$", "", target.replace("\\", "/"))
+        if target in layout.figures.panels:
+            html = single_figure(layout, target)
+        elif name in names:
+            html = _single_page(layout, names.index(name))
+        else:
+            raise SiteError(f"there is no page or figure '{target}'", suggest(name, [*names, *layout.figures.panels]))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    draft = output.with_name(f".{output.name}.new")
+    draft.write_bytes(html.encode())
+    draft.replace(output)
+
+
+def single_figure(layout: Layout, id: str) -> str:
+    return layout.render_embed(id, inline=_inline(layout, *layout.embed(id)))
+
+
+def _single_page(layout: Layout, number: int) -> str:
+    page, body = layout.pages[number], layout.bodies[number]
+    html = layout.page(number, inline=_inline(layout, page, body), previous=None, next=None)
+    return _detach(html, layout, page, body)
+
+
+def _inline(layout: Layout, page: PageSource, body: Body) -> dict[str, object]:
+    files = dict(map(layout.figures.runtime_file, body.figures))
+    for id in body.figures:
+        files |= {path: content_of(chunk) for path, chunk in chunk_files(layout.figures.catalog.figures[id]).items()}
+    for path, data in body.fragments.items():
+        files[path] = orjson.dumps({"html": _detach(orjson.loads(data)["html"], layout, page, body)})
+    wanted = {name: path for name, path in layout.assets.items() if name != "vega" or body.figures}
+    # Inside a script or a style, only these would end it early. In both, a backslash there changes nothing.
+    texts = {
+        name: re.sub(r"(?i)<(/script|/style|!--)", r"<\\\1", layout.files[path].decode())
+        for name, path in wanted.items()
+        if path
+    }
+    inline: dict[str, object] = {name: Markup(texts.get(name, "")) for name in layout.assets}
+    return inline | {"files": {path: Markup(data.decode().replace("<", "\\u003c")) for path, data in files.items()}}
+
+
+def _detach(html: str, layout: Layout, page: PageSource, body: Body) -> str:
+    """Images and linked files move into the page. Links to other pages go to the hosted site, or are dropped."""
+    site = layout.site
+    files = {str(escape(page.url_of(path))): path for path in body.files}
+
+    def detached(found: re.Match[str]) -> str:
+        tag, attribute, url = found.groups()
+        if path := files.get(url.partition("#")[0]):
+            kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
+            name = f' download="{escape(Path(path).name)}"' if attribute == "href" else ""
+            return f'{tag}{attribute}="data:{kind};base64,{base64.b64encode((site.content / path).read_bytes()).decode()}"{name}'
+        if re.fullmatch(r"[^:?#]+\.html(#.*)?", url):
+            hosted = urljoin(f"{site.config.url.rstrip('/')}/{page.path}", url)
+            return f'{tag}{attribute}="{escape(hosted)}"' if site.config.url else tag
+        return found[0]
+
+    return re.sub(r'(<(?:a|img|video|source)\s[^<>]*?)\b(href|src)="([^"]*)"', detached, html)

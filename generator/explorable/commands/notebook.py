@@ -1,0 +1,58 @@
+"""A figure in a Jupyter notebook: swept in the kernel, shown as an exported page in an iframe."""
+
+import tempfile
+from html import escape
+from pathlib import Path
+
+from explorable.cache.log import Log
+from explorable.catalog import Catalog
+from explorable.charts.library import Figures
+from explorable.commands.export import single_figure
+from explorable.config import Config, Site, default_labels
+from explorable.load.describe import describe_figure
+from explorable.load.graph import Graph, admit
+from explorable.model.figures import Figure
+from explorable.model.steps import AnyStep
+from explorable.pages.assets import script
+from explorable.pages.layout import Layout
+from explorable.pages.templates import Templates
+from explorable.sweep.gather import gather
+from explorable.sweep.jobs import Job
+from explorable.sweep.local import Inline
+from explorable.sweep.progress import Progress
+from explorable.sweep.schedule import sweep
+
+
+def notebook_html(figure: Figure) -> str:
+    """Nothing is cached: a notebook's cells change in ways that no file shows."""
+    with tempfile.TemporaryDirectory(prefix="explorable-") as name:
+        folder = Path(name)
+        site = Site(folder, Config(labels=default_labels()))
+        catalog = _compute(figure, folder, site.config.max_settings)
+        figures = Figures(folder)
+        figures.compile(catalog, catalog.mistakes)
+        catalog.mistakes.raise_if_any()
+        page = single_figure(Layout(site, [], [], figures, Templates(site)), figure.id)
+    # Where the notebook runs no scripts of its own outputs, the frame keeps this height.
+    height = 130 + 40 * len(figure.controls) + 70 * bool(figure.readouts)
+    height += max((panel.heights[0] if panel.heights else 400 for panel in figures.panels[figure.id]), default=0)
+    box = f'title="{escape(figure.name)}" width="100%" height="{height}" style="border:0"'
+    return f'<iframe {box} srcdoc="{escape(page)}"></iframe>' + f"<script>{script('host').decode()}</script>"
+
+
+def _compute(figure: Figure, folder: Path, limit: int) -> Catalog:
+    spec = describe_figure(figure)
+    catalog, graph = Catalog(controls={control.id: control for control in spec.controls}), Graph([figure])
+    admit(graph, figure.steps, limit)
+    jobs: dict[AnyStep, Job] = {}
+    for number, step in enumerate(graph.steps.values()):
+        forms = ["values", "frames"] if step in figure.steps else ["values"]
+        logs = {form: Log(folder / f"{number}.{form}") for form in forms}
+        jobs[step] = Job(step, "", {}, logs, [jobs[feeder] for feeder in dict.fromkeys(step.inputs.values())])
+        jobs[step].find_missing()
+    failures = sweep(list(jobs.values()), Inline(graph), lambda seen: None, Progress(list(jobs.values()), quiet=True))
+    catalog.mistakes.extend(mistake for mistakes in failures.values() for mistake in mistakes)
+    gather(graph, jobs, folder, catalog)
+    figure.look_up = None  # its chunks are about to be deleted
+    catalog.mistakes.raise_if_any()
+    return catalog
