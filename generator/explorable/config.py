@@ -5,12 +5,19 @@ import re
 import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, get_args, get_origin
+from typing import Any, get_origin
 
 from explorable.errors import Mistakes, Place, SiteError, read_text, suggest
 
 CONFIG_FILE = "explorable.toml"
 THEME = Path(__file__).parent / "theme"
+# option: (what its value must match, and that in words)
+FORMS = {
+    "language": (r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]+)*", 'be a language tag such as "de" or "pt-BR"'),
+    "url": (r"(https?://\S+)?", "start with https://"),
+    "max_settings": (r"[1-9]\d*", "be at least 1"),
+}
+_BLANK = re.compile(r"\{\w+\}")
 
 
 @dataclass
@@ -48,10 +55,12 @@ class Site:
         return sorted(found)
 
     def place_of(self, word: str) -> Place:
-        """The first line of the config file that has this key or value."""
-        lines = read_text(self.root / CONFIG_FILE, self.root).splitlines()
-        pattern = re.compile(rf"[^#]*(?<![\w-]){re.escape(word)}(?![\w-])")
-        return Place(CONFIG_FILE, next((n for n, line in enumerate(lines, 1) if pattern.match(line)), 1))
+        """The first line of the config file that has this key or, failing that, this value."""
+        lines = read_text(self.root / CONFIG_FILE, self.root).split("\n")
+        name = re.escape(word)
+        patterns = [rf"""\s*\[*(labels\.)?["']?{name}["']?\s*[=.\]]""", rf"[^#]*(?<![\w-]){name}(?![\w-])"]
+        numbers = (n for pattern in patterns for n, line in enumerate(lines, 1) if re.match(pattern, line))
+        return Place(CONFIG_FILE, next(numbers, 1))
 
 
 def open_site(root: Path, mistakes: Mistakes) -> Site:
@@ -78,7 +87,8 @@ def _read_options(site: Site) -> dict[str, Any]:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         line = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else len(text.splitlines())
-        raise SiteError(f"this is not valid TOML: {error}", place=Place(CONFIG_FILE, line)) from None
+        hint = 'Write key = "text", in straight quotes.' if re.search("Invalid value|Expected '='", str(error)) else ""
+        raise SiteError(f"this is not valid TOML: {error}", hint, Place(CONFIG_FILE, line)) from None
 
 
 def _set_option(site: Site, key: str, value: Any, mistakes: Mistakes) -> None:
@@ -86,14 +96,27 @@ def _set_option(site: Site, key: str, value: Any, mistakes: Mistakes) -> None:
     if key not in types:
         raise SiteError(f"there is no option '{key}'", suggest(key, types))
     container: Any = get_origin(types[key]) or types[key]
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    if type(value) is not container or any(type(item) is not get_args(types[key])[-1] for item in items):
+    if type(value) is not container or (container is list and not all(isinstance(item, str) for item in value)):
         wanted = {str: "text in quotes", int: "a whole number", list: "a list of texts", dict: "a table of texts"}
         raise SiteError(f"'{key}' must be {wanted[container]}, not {value!r}")
-    if key == "url" and not value.startswith(("https://", "http://")):
-        raise SiteError(f"'url' must start with https://, not {value!r}")
-    if key == "labels":
-        for name in value.keys() - site.config.labels.keys():
-            mistakes.add(site.place_of(name), f"the theme has no label '{name}'", suggest(name, site.config.labels))
-        value = site.config.labels | value
-    setattr(site.config, key, value)
+    if key in FORMS and not re.fullmatch(FORMS[key][0], str(value)):
+        raise SiteError(f"'{key}' must {FORMS[key][1]}, not {value!r}")
+    if key != "labels":
+        setattr(site.config, key, value)
+        return
+    for name, text in value.items():
+        with mistakes.at(site.place_of(name)):
+            _set_label(site.config.labels, name, text)
+
+
+def _set_label(labels: dict[str, str], name: str, text: Any) -> None:
+    if name not in labels:
+        misplaced = name in (option.name for option in fields(Config))
+        hint = "It is an option: move it above [labels]." if misplaced else suggest(name, labels)
+        raise SiteError(f"the theme has no label '{name}'", hint)
+    if not isinstance(text, str):
+        raise SiteError(f"the label '{name}' must be text in quotes, not {text!r}")
+    blanks = _BLANK.findall(labels[name])
+    if blanks and (unknown := [blank for blank in _BLANK.findall(text) if blank not in blanks]):
+        raise SiteError(f"nothing fills in {unknown[0]} in the label '{name}'", f"It can use {', '.join(blanks)}.")
+    labels[name] = text

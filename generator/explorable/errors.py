@@ -73,10 +73,14 @@ class Mistakes(list[Mistake]):
 
 def suggest(wrong: str, known: Iterable[str]) -> str:
     names = list(dict.fromkeys(known))
-    folded = {name.lower(): name for name in names}
-    if close := difflib.get_close_matches(wrong.lower(), folded, n=1, cutoff=0.7):
-        return f"Did you mean '{folded[close[0]]}'?"
-    return f"Choose from: {abridge(names)}." if names else ""
+    return did_you_mean(wrong, names) or (f"Choose from: {abridge(names)}." if names else "")
+
+
+def did_you_mean(wrong: str, known: Iterable[str]) -> str:
+    """A suggestion only if one name is close."""
+    folded = {name.lower(): name for name in known}
+    close = difflib.get_close_matches(wrong.lower(), folded, n=1, cutoff=0.7)
+    return f"Did you mean '{folded[close[0]]}'?" if close else ""
 
 
 def abridge(names: list[str]) -> str:

@@ -37,6 +37,8 @@ def describe_figure(figure: Figure, max_settings: int = Config.max_settings) -> 
     figure.take_name(figure.module, "figure")
     name_steps(figure.steps, figure.id)
     charts = [_vega_lite(panel.chart) for panel in figure.panels]
+    for chart in charts:
+        _type_live_datums(chart)
     sources = [_take_sources(chart) for chart in charts]
     controls = _controls(figure, charts, [source for found in sources for source in found.values()])
     mistakes = Mistakes()
@@ -80,6 +82,16 @@ def _vega_lite(chart: Any) -> Json:
             hint = f"Write '{found[1]}:Q' for numbers, ':N' for categories, ':O' for ordered ones or ':T' for dates."
             raise SiteError(f"the chart does not say what type the column '{found[1]}' has", hint) from None
         raise SiteError(f"Altair refuses this chart: {type(error).__name__}", detail=str(error)[:1500]) from None
+
+
+def _type_live_datums(chart: Json) -> None:
+    """Vega-Lite cannot tell the type of `alt.datum(alt.expr(…))`, so it gets that of its channel in other layers."""
+    encodings = [node["encoding"] for node in nodes(chart) if isinstance(node.get("encoding"), dict)]
+    channels = [(name, one) for encoding in encodings for name, one in encoding.items() if isinstance(one, dict)]
+    types = {name: channel["type"] for name, channel in channels if "type" in channel}
+    for name, channel in channels:
+        if isinstance(channel.get("datum"), dict) and "expr" in channel["datum"] and not name.endswith("2"):
+            channel.setdefault("type", types.get(name, "quantitative"))
 
 
 def _take_sources(chart: Json) -> dict[str, Json]:

@@ -49,7 +49,7 @@ def convert_pages(
 def _check_links(bodies: dict[str, Body], mistakes: Mistakes) -> None:
     for place, path, anchor in (link for body in bodies.values() for link in body.links):
         name = path.removesuffix(".html") + ".md"
-        if path not in bodies:
+        if path not in bodies and (path != "index.html" or anchor):  # a site always gets a first page
             mistakes.add(place, f"there is no page '{name}'", suggest(name, [other[:-5] + ".md" for other in bodies]))
-        elif anchor and anchor not in bodies[path].anchors:
+        elif anchor not in ("", "top") and anchor not in bodies[path].anchors:
             mistakes.add(place, f"'{name}' has no anchor '#{anchor}'", suggest(anchor, sorted(bodies[path].anchors)))

@@ -20,6 +20,8 @@ from explorable.pages.templates import Templates
 if TYPE_CHECKING:
     from explorable.charts.library import Figures
 
+CONTENTS_MARK = "<!--\0contents-->"  # Markdown never lets a NUL through, so no page can write this by chance
+
 
 @dataclass
 class Body:
@@ -32,7 +34,7 @@ class Body:
     outline: list[tuple[int, str, str]] = field(default_factory=list)  # level, anchor, text
     anchors: set[str] = field(default_factory=set)
     links: list[tuple[Place, str, str]] = field(default_factory=list)  # to a page's path and an anchor in it
-    sections: list[list[str]] = field(default_factory=list)  # anchor, heading, text: for search
+    sections: list[list[str]] = field(default_factory=lambda: [["", "", ""]])  # anchor, heading, text: for search
     figures: dict[str, bool] = field(default_factory=dict)  # all that it uses → whether outside any lock
     numbers: dict[str, int] = field(default_factory=dict)
     controls: set[str] = field(default_factory=set)
@@ -52,12 +54,12 @@ class Context:
     def __init__(self, site: Site, page: PageSource, figures: "Figures", templates: Templates) -> None:
         self.site, self.page, self.figures, self.templates = site, page, figures, templates
         self.catalog = figures.catalog
-        self.body = Body(sections=[["", "", ""]])
+        self.body = Body()
         self.mistakes = Mistakes()
         self.lines = page.text.split("\n")
         self.line = 0  # where the current block starts, from 0
         self.locks: list[str] = []  # the blocks that hold back what is being converted
-        self.references: list[tuple[Place, str]] = []  # figures that must turn out to be on this page
+        self.references: list[tuple[Place, str]] = []  # to figures that have not been met yet
         self.broken = False
 
     def place(self, text: str = "") -> Place:
@@ -81,6 +83,14 @@ class Context:
 
         return Markup(render_tokens(tokens, self))
 
+    def rehearse(self, tokens: Sequence[Token]) -> None:
+        """Find the mistakes in text that the page leaves out, without letting it into the outline or the search."""
+        body, references = self.body, self.references
+        self.body, self.references = Body(), []
+        self.render(tokens)
+        body.links += [link for link in self.body.links if link[1] != self.page.path]
+        self.body, self.references = body, references
+
     def block(self, macro: str, **arguments: Any) -> Markup:
         return self.templates.macro(macro)(**arguments)
 
@@ -97,6 +107,8 @@ class Context:
 
     def figure(self, id: str) -> FigureSpec:
         self._look_up(id)
+        if not id:
+            raise SiteError("this needs a figure, written module.figure", suggest(id, self.catalog.figures))
         if id not in self.catalog.figures:
             raise SiteError(f"there is no figure '{id}'", suggest(id, self.catalog.figures))
         self.body.figures[id] = self.body.figures.get(id, False) or not self.locks

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from html import unescape
+from pathlib import PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
 from markdown_it.renderer import RendererHTML
@@ -13,43 +15,60 @@ from explorable.errors import SiteError, suggest
 from explorable.pages import lessons, roles  # noqa: F401  (lessons registers its directives)
 from explorable.pages.code import highlight
 from explorable.pages.context import Body, Context
-from explorable.pages.directives import DIRECTIVES, Directive
-from explorable.pages.links import resolve_url, setting_attributes
+from explorable.pages.directives import DIRECTIVES, Directive, run_directive
+from explorable.pages.links import resolve_html, resolve_url, setting_attributes
 from explorable.pages.maths import render_maths
 from explorable.pages.sources import split_front_matter
 from explorable.pages.syntax import markdown
 
 Rule = Callable[[Sequence[Token], int, Context], str]
 
+# What is left as plain text when a piece of syntax goes wrong: its pattern, the cause and a suggestion.
+LEFTOVERS = [
+    (
+        re.compile(r"\]\((set:|[^()]* [^()]*\.(md|html|png|jpe?g|gif|svg|webp|pdf|csv)(#[^()]*)?\))"),
+        "this is not read as a link",
+        "Write a space as %20, or put <…> around the target.",
+    ),
+    (
+        re.compile(r"\[\^\w+\]"),
+        "there is no footnote {}",
+        "Define it on a line of its own, or write \\[ for a bracket.",
+    ),
+    (re.compile(r"^\$\$(?!\$)"), "this $$ is never closed", "Put blank lines around a $$ block, and none inside it."),
+]
+
 
 def convert(context: Context) -> Body:
-    body, text = context.body, ""
-    with context.reporting():
-        body.meta, text = split_front_matter(context.page)
-    tokens = markdown().parse(text)
-    if tokens and tokens[0].tag == "h1":  # the template sets the title
-        body.heading = context.render(tokens[:3])
-        tokens = tokens[3:]
-    html = render_tokens(tokens, context)
+    meta, text = split_front_matter(context.page, context.mistakes)
+    _fill_body(context, meta, text)
+    if context.references:  # once more, now that every figure has its number
+        context.body, context.references = Body(numbers=context.body.numbers), []
+        _fill_body(context, meta, text)
     for place, id in context.references:
-        if id in body.numbers:
-            html = html.replace(f"<!--number {id}-->", str(body.numbers[id]))
-        elif id in context.catalog.figures:
-            context.mistakes.add(place, f"the figure '{id}' is not on this page")
-    body.html = html
-    body.title = body.meta.get("title") or body.heading.striptags() or context.page.path.rpartition("/")[2][:-5]
-    if picture := body.meta.get("picture"):
-        context.line = 0
-        with context.reporting("picture"):
-            body.uses_python = True
-            if not context.catalog.is_broken(picture) and not (
-                body.figures.get(picture) and context.figures.panels[picture]
-            ):
-                raise SiteError(
-                    f"the picture '{picture}' must be a chart on this page, outside any lock",
-                    suggest(picture, body.numbers),
-                )
-    return body
+        context.mistakes.add(place, f"the figure '{id}' is not on this page")
+    if picture := meta.get("picture"):
+        _check_picture(picture, context)
+    return context.body
+
+
+def _fill_body(context: Context, meta: dict[str, Any], text: str) -> None:
+    body, tokens = context.body, markdown().parse(text)
+    first = next((n for n, token in enumerate(tokens) if token.tag == "h1" and token.level == 0), None)
+    if first == 0 or (first is not None and "title" not in meta):  # the template sets the title
+        body.heading = context.render(tokens[first : first + 3])
+        del tokens[first : first + 3]
+    body.meta, body.html = meta, render_tokens(tokens, context)
+    body.title = meta.get("title") or body.heading.striptags() or PurePosixPath(context.page.path).stem
+
+
+def _check_picture(id: str, context: Context) -> None:
+    context.body.uses_python = True
+    if context.catalog.is_broken(id):
+        context.broken = True
+    elif not (context.body.figures.get(id) and context.figures.panels[id]):
+        cause = f"the picture '{id}' must be a chart on this page, outside any lock"
+        context.mistakes.add(context.page.place_of("picture"), cause, suggest(id, context.body.numbers))
 
 
 def render_tokens(tokens: Sequence[Token], context: Context) -> str:
@@ -59,6 +78,7 @@ def render_tokens(tokens: Sequence[Token], context: Context) -> str:
     for position, token in enumerate(tokens):
         if token.map:
             context.line = token.map[0]
+        context.line += token.type in ("softbreak", "hardbreak")
         if token.type == "text":
             html.append(_text(token.content, context))
         elif rule := RULES.get(token.type):
@@ -72,12 +92,9 @@ def render_tokens(tokens: Sequence[Token], context: Context) -> str:
 
 
 def _text(text: str, context: Context) -> str:
-    if "](set:" in text:
-        context.mistakes.add(
-            context.place("](set:"),
-            "this set: link is not read as a link",
-            "Write a space as %20, or put <…> around the target.",
-        )
+    for pattern, cause, hint in LEFTOVERS:
+        if (found := pattern.search(text)) and f"\\{found[0]}" not in context.page.text:
+            context.mistakes.add(context.place(found[0]), cause.format(found[0]), hint)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
@@ -120,28 +137,28 @@ def _image(tokens: Sequence[Token], position: int, context: Context) -> str:
 
 
 def _raw_html(tokens: Sequence[Token], position: int, context: Context) -> str:
-    def checked(found: re.Match[str]) -> str:
-        if found[1] is None:
-            return found[0]
-        if found[2] == "id":
-            context.body.anchors.add(found[3])
-            return found[0]
-        return f'{found[1]}{found[2]}="{escape(resolve_url(unescape(found[3]), context, found[1].startswith("<img")))}"'
-
-    return re.sub(
-        r'<!--.*?-->|(<\w[^<>]*?\s)(href|src|id)="([^"]*)"', checked, tokens[position].content, flags=re.DOTALL
-    )
+    return resolve_html(tokens[position].content, context)
 
 
 def _maths(tokens: Sequence[Token], position: int, context: Context) -> str:
+    def live(inner: str) -> Markup:
+        with context.reporting(inner.partition(":")[0]):
+            return roles.value(inner, context, "mn")
+        return Markup()
+
     token = tokens[position]
-    html = render_maths(token.content, token.type != "math_inline", lambda inner: roles.value(inner, context, "mn"))
+    html = render_maths(token.content, token.type != "math_inline", live)
     tag = {"math_block": "div", "math_inline_double": "span"}.get(token.type)
     return f'<{tag} class="maths" tabindex="0">{html}</{tag}>\n' if tag else html
 
 
 def _code(tokens: Sequence[Token], position: int, context: Context) -> str:
-    return highlight(tokens[position].content, tokens[position].info.strip().partition(" ")[0])
+    language = tokens[position].info.strip().partition(" ")[0]
+    if language.startswith("{") and language[1:-1] in DIRECTIVES:
+        raise SiteError(
+            "a directive is fenced with colons, not backticks", f"Write :::{language} and close it with :::."
+        )
+    return highlight(tokens[position].content, language)
 
 
 def _role(tokens: Sequence[Token], position: int, context: Context) -> str:
@@ -153,23 +170,16 @@ def _role(tokens: Sequence[Token], position: int, context: Context) -> str:
 
 def _directive(tokens: Sequence[Token], position: int, context: Context) -> Markup:
     token = tokens[position]
-    name, options = token.meta["name"], token.meta["options"]
-    if not token.meta["closed"]:
-        context.mistakes.add(
-            context.place(),
-            f"the directive {{{name}}} is never closed",
-            "End it with a line of as many colons as opened it.",
-        )
-    if name not in DIRECTIVES:
-        raise SiteError(f"there is no directive {{{name}}}", suggest(name, DIRECTIVES))
-    handler, known = DIRECTIVES[name]
-    for option in options.keys() - set(known):
-        context.mistakes.add(
-            context.place(f":{option}:"), f"{{{name}}} has no option :{option}:", suggest(option, known)
-        )
-    return (
-        handler(Directive(name, token.meta["argument"], options, token.children or [], token.content), context) + "\n"
+    block = Directive(
+        token.meta["name"], token.meta["argument"], token.meta["options"], token.children or [], token.content
     )
+    if not token.meta["closed"]:
+        hint = "End it with a line of as many colons as opened it."
+        context.mistakes.add(context.place(), f"the directive {{{block.name}}} is never closed", hint)
+    with context.reporting():
+        return run_directive(block, context) + "\n"
+    context.render(block.tokens)  # for the mistakes and anchors in its body
+    return Markup()
 
 
 def _stray_fence(tokens: Sequence[Token], position: int, context: Context) -> str:
@@ -177,9 +187,8 @@ def _stray_fence(tokens: Sequence[Token], position: int, context: Context) -> st
 
 
 def _cell(tokens: Sequence[Token], position: int, context: Context) -> str:
-    alignment = str(tokens[position].attrs.pop("style", "")).partition(":")[
-        2
-    ]  # a style attribute would need 'unsafe-inline'
+    """Alignment becomes a class, because a style attribute would need 'unsafe-inline'."""
+    alignment = str(tokens[position].attrs.pop("style", "")).removeprefix("text-align:")
     return f'<{tokens[position].tag} class="{alignment}">' if alignment else _tag(tokens[position])
 
 

@@ -1,23 +1,23 @@
 """Block extensions, written :::{name} argument … :::. Lesson blocks are in lessons.py."""
 
 import ast
+import os
 import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from explorable.errors import SiteError, read_text, suggest
+from explorable.errors import SiteError, did_you_mean, read_text, suggest
 from explorable.pages.code import highlight
-from explorable.pages.context import Context
+from explorable.pages.context import CONTENTS_MARK, Context
 from explorable.pages.links import resolve_url, setting_attributes
 from explorable.pages.readouts import render_readout
 from explorable.pages.roles import default_setting
-
-CONTENTS_MARK = "<!--contents-->"
 
 
 @dataclass
@@ -35,6 +35,10 @@ class Directive:
             (n for n, token in enumerate(self.tokens) if token.type == "hr" and token.level == level), len(self.tokens)
         )
         return self.tokens[:rule], self.tokens[rule + 1 :]
+
+    def refuse_body(self) -> None:
+        if self.tokens:
+            raise SiteError(f"{{{self.name}}} takes no body", "Close it with ::: and put the text after that.")
 
     def count(self, option: str, default: int) -> int:
         text = self.options.get(option, str(default))
@@ -55,6 +59,16 @@ def directive(*names: str, options: tuple[str, ...] = ()) -> Callable[[Handler],
     return register
 
 
+def run_directive(block: Directive, context: Context) -> Markup:
+    if block.name not in DIRECTIVES:
+        raise SiteError(f"there is no directive {{{block.name}}}", suggest(block.name, DIRECTIVES))
+    handler, known = DIRECTIVES[block.name]
+    for option in block.options.keys() - set(known):
+        cause = f"{{{block.name}}} has no option :{option}:"
+        context.mistakes.add(context.place(f":{option}:"), cause, suggest(option, known))
+    return handler(block, context)
+
+
 @directive("explorable", options=("hide",))
 def explorable(block: Directive, context: Context) -> Markup:
     figure = context.figure(block.argument)
@@ -62,7 +76,8 @@ def explorable(block: Directive, context: Context) -> Markup:
     hidden = block.options.get("hide", "").replace(",", " ").split()
     for name in hidden:
         if name not in values.controls:
-            raise SiteError(f"the figure has no control '{name}' to hide", suggest(name, values.controls))
+            cause = f"the figure has no control '{name}' to hide"
+            raise SiteError(cause, suggest(name, values.controls), context.place(":hide:"))
     body = context.body
     number = body.numbers.setdefault(figure.id, len(body.numbers) + 1)
     caption = context.render(block.tokens)
@@ -82,6 +97,7 @@ def explorable(block: Directive, context: Context) -> Markup:
 
 @directive("control")
 def control(block: Directive, context: Context) -> Markup:
+    block.refuse_body()
     controls = [context.control(reference) for reference in block.argument.split() or [""]]
     return context.block("handles", handles=[handle(found.id, context) for found in controls])
 
@@ -125,8 +141,9 @@ def when(block: Directive, context: Context) -> Markup:
     owner, name = context.split(block.argument)
     yes, no = block.halves()
     if owner in context.catalog.facts:
-        texts = context.render(yes), context.render(no)  # both, so that mistakes show with any data
-        return texts[0] if context.fact(owner, name) else texts[1]
+        shown, left_out = (yes, no) if context.fact(owner, name) else (no, yes)
+        context.rehearse(left_out)  # so that mistakes show with any data
+        return context.render(shown)
     values = context.figures.values(context.figure(owner).id)
     found = values.controls.get(name)
     holds = bool(found.value(values.setting[found.id]) if found else values.value(name)[0])
@@ -153,6 +170,7 @@ def video(block: Directive, context: Context) -> Markup:
 @directive("contents")
 def contents(block: Directive, context: Context) -> Markup:
     """Cards for the other pages. They are filled in once all pages are known."""
+    block.refuse_body()
     return Markup(CONTENTS_MARK)
 
 
@@ -165,9 +183,13 @@ def example(block: Directive, context: Context) -> Markup:
 
 @directive("literalinclude", options=("pyobject", "language"))
 def literalinclude(block: Directive, context: Context) -> Markup:
-    path = (context.site.root / context.page.file).parent / block.argument
-    if not path.is_file() or not path.resolve().is_relative_to(context.site.root) or path.name.startswith("."):
-        raise SiteError(f"there is no file '{block.argument}' in the site to include")
+    block.refuse_body()
+    path = Path(os.path.normpath((context.site.root / context.page.file).parent / block.argument))
+    if not path.is_relative_to(context.site.root) or path.name.startswith("."):
+        raise SiteError(f"'{block.argument}' is outside the site or a dotfile, and those are never shown")
+    if not path.is_file():
+        hint = did_you_mean(path.name, sorted(other.name for other in path.parent.glob("*")))
+        raise SiteError(f"there is no file '{block.argument}' to include", hint or "Give its path from this page.")
     context.read(path)
     text = read_text(path, context.site.root)
     if names := block.options.get("pyobject", "").replace(",", " ").split():

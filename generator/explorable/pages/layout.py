@@ -13,9 +13,9 @@ from explorable.catalog import Json
 from explorable.charts.library import Figures
 from explorable.config import THEME, Site
 from explorable.digests import short_digest
-from explorable.errors import Mistakes, Place
+from explorable.errors import Mistakes
 from explorable.pages import assets
-from explorable.pages.context import Body, Context
+from explorable.pages.context import CONTENTS_MARK, Body, Context
 from explorable.pages.sources import PageSource
 from explorable.pages.templates import Templates
 
@@ -70,7 +70,7 @@ class Layout:
 
     def render_all(self, mistakes: Mistakes) -> dict[str, bytes]:
         for number, (page, body) in enumerate(zip(self.pages, self.bodies, strict=True)):
-            with mistakes.at(Place(page.file, 1)):
+            with mistakes.at(page.place_of("template")):
                 self.files[page.path] = self.page(number).encode()
             self.files |= body.fragments
         taken = {page.path for page in self.pages}
@@ -115,7 +115,7 @@ class Layout:
             self.files["embed/resize.js"] = assets.script("host")
 
     def _listing(self, path: str) -> str:
-        body = Body(title=self.site.config.labels["all_pages"], html="<!--contents-->")
+        body = Body(title=self.site.config.labels["all_pages"], html=CONTENTS_MARK)
         return self._render(
             "page.html", PageSource("", path, ""), body, menu=self._menu("", 0), previous=None, next=None
         )
@@ -127,7 +127,7 @@ class Layout:
 
     def _render(self, template: str, page: PageSource, body: Body, **variables: Any) -> str:
         html = body.html
-        if "<!--contents-->" in html:
+        if CONTENTS_MARK in html:
             others = [entry for entry in self.entries if entry.path != page.path]
             pictures = {
                 e.picture: Markup(self.figures.thumbnail(e.picture))
@@ -135,7 +135,7 @@ class Layout:
                 if self.figures.panels.get(e.picture)
             }
             html = html.replace(
-                "<!--contents-->",
+                CONTENTS_MARK,
                 self.templates.macro("cards")(parts=_parts(others), root=page.root, pictures=pictures),
             )
         data = orjson.dumps(self.runtime_data(page, body)).decode().replace("<", "\\u003c")

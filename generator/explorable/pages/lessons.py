@@ -128,7 +128,7 @@ def lock(block: Directive, context: Context) -> Markup:
 
 @directive("goal")
 def goal(block: Directive, context: Context) -> Markup:
-    if "lock" not in context.locks:
+    if "lock" not in context.locks and not context.broken:  # the lock itself may be what is broken
         raise SiteError("a goal is judged at a locked setting, so it belongs in the revealed part of a {lock}")
     return when(block, context)
 

@@ -4,6 +4,7 @@ import json
 import os
 import posixpath
 import re
+from html import escape, unescape
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from explorable.errors import SiteError, suggest
@@ -12,6 +13,8 @@ from explorable.frames.settings import resolve
 from explorable.pages.context import Context
 
 PRIVATE_SUFFIXES = (".py", ".pyc", ".md")
+_TAG = re.compile(r"""<!--.*?-->|<([a-z][\w-]*)(?:"[^"]*"|'[^']*'|[^"'<>])*>""", re.DOTALL | re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 
 
 def setting_attributes(target: str, context: Context) -> dict[str, str]:
@@ -42,6 +45,24 @@ def _computed(reference: str, context: Context) -> str:
     return spell(context.fact(owner, name))
 
 
+def resolve_html(html: str, context: Context) -> str:
+    """Raw HTML, with its links treated as Markdown's are and its ids noted as anchors."""
+
+    def attribute(found: re.Match[str], tag: str) -> str:
+        name, value = found[1].lower(), unescape(found[2] or found[3] or found[4] or "")
+        if name == "id" or (tag, name) == ("a", "name"):
+            context.body.anchors.add(value)
+        elif name in ("href", "src", "poster"):
+            with context.reporting(value):
+                return f'{name}="{escape(resolve_url(value, context, embedded=tag == "img"))}"'
+        return found[0]
+
+    def element(found: re.Match[str]) -> str:
+        return _ATTRIBUTE.sub(lambda one: attribute(one, found[1].lower()), found[0]) if found[1] else found[0]
+
+    return _TAG.sub(element, html)
+
+
 def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
     """Check a link or an image's source, and spell it relative to the page."""
     try:
@@ -57,11 +78,12 @@ def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
     path = (
         posixpath.normpath(posixpath.join(posixpath.dirname(page.path), written)).lstrip("/") if written else page.path
     )
-    if written.endswith("/") or path == ".":
+    if written.endswith("/") or (context.site.content / path).is_dir():
         path = posixpath.normpath(posixpath.join(path, "index.html"))
     if path.startswith("../"):
         raise SiteError(f"'{written}' is outside content/, and only files in there are published")
-    if path.lower().endswith((".md", ".html")) and not embedded:
+    converted = path.lower().endswith(".html") and not (context.site.content / path).is_file()
+    if (converted or path.lower().endswith(".md")) and not embedded:
         path = path.rpartition(".")[0] + ".html"
         context.body.links.append((context.place(written or url), path, unquote(parts.fragment)))
     else:
@@ -74,7 +96,7 @@ def _publish(path: str, written: str, context: Context) -> None:
     neighbours = os.listdir(file.parent) if file.parent.is_dir() else []
     if file.name not in neighbours or not file.is_file():  # by listing, since a host may mind letter case
         raise SiteError(f"there is no file '{written}'", suggest(file.name, sorted(neighbours)))
-    if path.endswith(PRIVATE_SUFFIXES) or "/." in f"/{path}":
+    if path.lower().endswith(PRIVATE_SUFFIXES) or "/." in f"/{path}":
         raise SiteError(
             f"'{written}' is a source or a dotfile, and those are never published", "Show code with {literalinclude}."
         )

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from markupsafe import Markup
 
-from explorable.errors import SiteError
+from explorable.errors import SiteError, did_you_mean
 
 _LIVE = re.compile(r"\\value\{([^{}]*)\}")
 _STAND_IN = 918273640000  # a number, so that it is spaced as one
@@ -47,7 +47,7 @@ def _convert(tex: str, block: bool) -> str:
     for element in root.iter():
         text = element.text = element.text and unescape(element.text)
         if element.tag == "mi" and text and re.fullmatch(r"\\[a-zA-Z]+", text):
-            raise SiteError(f"the maths ${tex}$ uses the unknown command {text}")
+            raise SiteError(f"the maths ${tex}$ uses the unknown command {text}", did_you_mean(text, _commands()))
         if element.tag == "mo" and text in ("(", ")", "[", "]", "|") and "fence" not in element.attrib:
             element.attrib.setdefault("stretchy", "false")
         if element.tag == "mover" and len(element) == 2 and element[1].tag == "mo":
@@ -55,3 +55,10 @@ def _convert(tex: str, block: bool) -> str:
         for unsafe in ("href", "style"):
             element.attrib.pop(unsafe, None)
     return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _commands() -> list[str]:
+    from latex2mathml import commands, symbols_parser
+
+    names = [*(symbols_parser.SYMBOLS or ()), *vars(commands).values()]
+    return sorted(name for name in names if isinstance(name, str) and name.startswith("\\"))

@@ -40,9 +40,11 @@ def tried(content: str, context: Context) -> Markup:
 
 
 def ref(content: str, context: Context) -> Markup:
-    context.references.append((context.place(content), content))
     context.figure(content)
-    return Markup('<a href="#{0}">{1}&nbsp;<!--number {0}--></a>').format(content, context.site.config.labels["figure"])
+    if content not in context.body.numbers:
+        context.references.append((context.place(content), content))
+    word, number = context.site.config.labels["figure"], context.body.numbers.get(content, "")
+    return Markup('<a href="#{}">{}&nbsp;{}</a>').format(content, word, number)
 
 
 def swatch(content: str, context: Context) -> Markup:

@@ -8,9 +8,10 @@ from typing import Any
 from urllib.parse import quote
 
 from explorable.config import Site
-from explorable.errors import Mistakes, Place, SiteError, read_text, shown_path, suggest
+from explorable.errors import Mistakes, Place, SiteError, did_you_mean, read_text, shown_path, suggest
 
 FRONT_MATTER = ("title", "description", "kicker", "part", "picture", "template")
+LOOKALIKES = ("subtitle", "short_title", "date")  # a site's own keys, and not slips for those above
 
 
 @dataclass
@@ -23,6 +24,11 @@ class PageSource:
     def root(self) -> str:
         return "../" * self.path.count("/")
 
+    def place_of(self, key: str) -> Place:
+        """The line of the front matter that sets this key."""
+        found = re.search(rf"^\W*?{key}\W*?:", self.text, re.MULTILINE | re.IGNORECASE)
+        return Place(self.file, self.text.count("\n", 0, found.end()) + 1 if found else 1)
+
     def url_of(self, path: str) -> str:
         return quote(posixpath.relpath(f"/{path}", f"/{posixpath.dirname(self.path)}"))
 
@@ -34,7 +40,7 @@ def read_pages(site: Site, mistakes: Mistakes) -> list[PageSource]:
         page = pages[name] = PageSource(shown_path(path, site.root), f"{name}.html", "")
         with mistakes.at():
             page.text = read_text(path, site.root)
-    listed = [name.removeprefix("content/").removesuffix(".md") for name in site.config.pages]
+    listed = [name.replace("\\", "/").removeprefix("content/").removesuffix(".md") for name in site.config.pages]
     for name, written in zip(listed, site.config.pages, strict=True):
         if name not in pages:
             mistakes.add(site.place_of(written), f"there is no page content/{name}.md", suggest(name, pages))
@@ -44,37 +50,57 @@ def read_pages(site: Site, mistakes: Mistakes) -> list[PageSource]:
 
 def _reading_order(path: Path) -> list[Any]:
     """2-second comes before 10-tenth, and a folder opens with its index."""
-    text = path.with_suffix("").as_posix().lower().removesuffix("index")
+    text = re.sub("(?<=/)index$", "", path.with_suffix("").as_posix().lower())
     return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", text)]
 
 
-def split_front_matter(page: PageSource) -> tuple[dict[str, Any], str]:
+def split_front_matter(page: PageSource, mistakes: Mistakes) -> tuple[dict[str, Any], str]:
     """The front matter, and the text with blank lines in its place so that line numbers hold."""
+    if re.match(r"\s*\+\+\+[ \t]*\n", page.text):
+        mistakes.add(Place(page.file, 1), "front matter is YAML, not TOML", "Write key: value between lines of ---.")
     if not re.match(r"\s*---[ \t]*\n", page.text):
         return {}, page.text
-    found = re.match(r"(\s*---[ \t]*\n)(.*?)^(?:---|\.\.\.)[ \t]*$", page.text, re.DOTALL | re.MULTILINE)
+    found = re.match(r"(\s*)---[ \t]*(\n.*?)^(?:---|\.\.\.)[ \t]*$", page.text, re.DOTALL | re.MULTILINE)
     if found is None:
-        raise SiteError("the front matter is never closed", "End it with a line of ---.", Place(page.file, 1))
+        mistakes.add(Place(page.file, 1), "the front matter is never closed", "End it with a line of ---.")
+        return {}, page.text
+    meta: dict[str, Any] = {}
+    with mistakes.at():
+        for place, key, value in _entries("\n" * found[1].count("\n") + found[2], page.file):
+            with mistakes.at(place):
+                _set_key(meta, key, value)
+    return meta, "\n" * found[0].count("\n") + page.text[found.end() :]
+
+
+def _entries(text: str, file: str) -> list[tuple[Place, str, Any]]:
+    """Every value stays text, so that `title: No` and `kicker: 1.10` read as written."""
     import yaml
 
-    offset = found[1].count("\n") + 1
     try:
-        meta = yaml.load(found[2], yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader) or {}
+        loader = yaml.BaseLoader(text)
+        root = loader.get_single_node()
+        if root is None:
+            return []
+        if not isinstance(root, yaml.MappingNode):
+            place = Place(file, root.start_mark.line + 1)
+            raise SiteError("the front matter must be lines of `key: value`", "Put a space after the colon.", place)
+        return [
+            (Place(file, key.start_mark.line + 1), str(key.value), loader.construct_document(value))
+            for key, value in root.value
+        ]
     except yaml.YAMLError as error:
         mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
         cause = f"the front matter is not valid YAML: {getattr(error, 'problem', error)}"
-        raise SiteError(
-            cause, "Put text that holds a colon in quotes.", Place(page.file, offset + (mark.line if mark else 0))
-        ) from None
-    if not isinstance(meta, dict):
-        raise SiteError("the front matter must be lines of `key: value`", place=Place(page.file, offset))
-    mistakes = Mistakes()
-    for key, value in meta.items():
-        place = Place(page.file, offset + found[2][: max(0, found[2].find(key))].count("\n"))
-        hint = suggest(key, FRONT_MATTER)
-        if key.lower() in FRONT_MATTER and not isinstance(value, str):
-            mistakes.add(place, f"'{key}' must be text", "Put it in quotes.")
-        elif key.lower() not in FRONT_MATTER and hint.startswith("Did") and key not in ("subtitle", "date"):
-            mistakes.add(place, f"the front matter has no key '{key}'", hint)
-    mistakes.raise_if_any()
-    return {key.lower(): value for key, value in meta.items()}, "\n" * found[0].count("\n") + page.text[found.end() :]
+        hint = "Put text that holds a colon, or starts with a sign, in quotes."
+        raise SiteError(cause, hint, Place(file, mark.line + 1 if mark else 1)) from None
+
+
+def _set_key(meta: dict[str, Any], written: str, value: Any) -> None:
+    key = written.lower()
+    if key in meta:
+        raise SiteError(f"'{written}' is given twice in the front matter")
+    if key in FRONT_MATTER and not isinstance(value, str):
+        raise SiteError(f"'{written}' must be text", "Put it in quotes.")
+    if key not in (*FRONT_MATTER, *LOOKALIKES) and (hint := did_you_mean(key, FRONT_MATTER)):
+        raise SiteError(f"the front matter has no key '{written}'", hint)
+    meta[key] = value

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from explorable.config import THEME, Site
 from explorable.digests import digest
-from explorable.errors import Place, SiteError, shown_path
+from explorable.errors import Place, SiteError, did_you_mean, read_text, shown_path
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -28,7 +28,7 @@ class Templates:
     def _environment(self) -> "Environment":
         import jinja2
 
-        own, theme = (jinja2.FileSystemLoader(path, "utf-8-sig") for path in (self.folder, THEME / "templates"))
+        own, theme = jinja2.FunctionLoader(self._own_source), jinja2.FileSystemLoader(THEME / "templates")
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"explorable": theme})])
         environment = jinja2.Environment(
             loader=loader,
@@ -40,6 +40,12 @@ class Templates:
         )
         environment.globals |= {"labels": self._site.config.labels, "config": self._site.config}
         return environment
+
+    def _own_source(self, name: str) -> tuple[str, str, None] | None:
+        path = self.folder / name
+        if Path(name).is_absolute() or ".." in Path(name).parts or not path.is_file():
+            return None
+        return read_text(path, self._site.root), str(path), None
 
     def render(self, name: str, **variables: Any) -> str:
         with self._explaining():
@@ -55,29 +61,28 @@ class Templates:
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
-        import jinja2
-
         try:
             yield
         except SiteError:
             raise
         except Exception as error:
-            frames = [
-                f for f in traceback.extract_tb(error.__traceback__) if Path(f.filename).is_relative_to(self.folder)
-            ]
-            place = (
-                Place(shown_path(frames[-1].filename, self._site.root), frames[-1].lineno or 0) if frames else Place()
-            )
-            if isinstance(error, jinja2.TemplateNotFound):
-                raise SiteError(f"there is no template '{error.name}'", place=place) from None
-            if isinstance(error, RecursionError):
-                raise SiteError(
-                    "a template extends itself",
-                    'To extend the theme, write {% extends "explorable/page.html" %}.',
-                    place,
-                ) from None
-            if isinstance(error, UnicodeDecodeError):
-                raise SiteError("a template is not UTF-8 text", "Save it as UTF-8.", Place("templates")) from None
-            if not frames and not isinstance(error, jinja2.TemplateError):
-                raise
-            raise SiteError(f"the template fails: {getattr(error, 'message', None) or error}", place=place) from None
+            raise self._explained(error) from None
+
+    def _explained(self, error: Exception) -> Exception:
+        """As a mistake in the site's own templates, if they had a part in it."""
+        import jinja2
+
+        stack = traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in stack if Path(frame.filename).is_relative_to(self.folder)]
+        place = Place(shown_path(own[-1].filename, self._site.root), own[-1].lineno or 0) if own else Place()
+        if isinstance(error, jinja2.TemplateNotFound):
+            theme = [path.name for path in sorted((THEME / "templates").glob("*.html"))]
+            names = [shown_path(path, self.folder) for path in sorted(self.folder.rglob("*.html"))]
+            hint = did_you_mean(str(error.name), [*names, *theme, *(f"explorable/{name}" for name in theme)])
+            return SiteError(f"there is no template '{error.name}'", hint, place)
+        if isinstance(error, RecursionError):
+            hint = 'To extend the theme, write {% extends "explorable/page.html" %}.'
+            return SiteError("a template extends itself", hint, place)
+        if own or isinstance(error, jinja2.TemplateError):
+            return SiteError(f"the template fails: {getattr(error, 'message', None) or error}", place=place)
+        return error
