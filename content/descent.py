@@ -1,0 +1,101 @@
+"""Chapter 3: gradient descent with one number to learn, the constant of chapter 1."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+import explorable as ex
+from central_line import series as series
+from descent_maths import descend_constant
+from line_charts import notice
+
+Results = dict[str, Any]
+
+START, STEPS = 68, 25
+SHOWN = (56, 121)
+
+rate = ex.slider(np.round(np.linspace(0.01, 1.1, 110), 2), default=0.15, label="Learning rate η", format=".2f")
+tick = ex.play(range(STEPS + 1), default=2, label="Step", per_second=4)
+
+
+@ex.step
+def brute_force() -> Results:
+    """A hundred values for each weight, and a billion models scored each second."""
+    seconds_a_year = 365.25 * 24 * 3600
+    return {"two_weights": 100**2, "years_for_ten": round(100**10 / 1e9 / seconds_a_year, -2)}
+
+
+@ex.step
+def hill(series: Results) -> Results:
+    y = series["periods"]["operated"]
+    constants = np.linspace(*SHOWN, 66)
+    losses = [np.mean((y - c) ** 2) for c in constants]
+    return {"curve": {"c": constants, "loss": np.round(losses, 1)}, "lowest": y.var()}
+
+
+@ex.step
+def roll(series: Results, rate: float) -> Results:
+    y = series["periods"]["operated"]
+    path = descend_constant(y, START, rate, STEPS)
+    losses = np.array([np.mean((y - c) ** 2) for c in path])
+    if losses[-1] > 1.01 * losses[0]:
+        verdict = "Diverges"
+    elif rate > 0.5:  # Each step then lands on the far side of the lowest point.
+        verdict = "Bounces"
+    else:
+        verdict = "Converges" if losses[-1] < 1.01 * y.var() else "Crawls"
+    columns = {"c": path, "loss": losses, "gradient": 2 * (path - y.mean())}
+    rounded = {name: np.round(column, 3) + 0.0 for name, column in columns.items()}  # Adding 0 turns −0 into 0.
+    return {"path": {"tick": range(STEPS + 1), **rounded}, "verdict": verdict}
+
+
+AXES: dict[str, Any] = {
+    "x": alt.X("c:Q", title="Prediction c (%)").scale(domain=SHOWN, nice=False),
+    "y": alt.Y("loss:Q", title="Loss (MSE)").scale(domain=[0, 1100], nice=False),
+}
+trail = alt.Chart(ex.table("path", upto=tick)).encode(**AXES)
+now = alt.Chart(ex.table("path", at=tick))
+tangent = now.transform_calculate(
+    left="datum.c - 6",
+    right="datum.c + 6",
+    low="datum.loss - 6 * datum.gradient",
+    high="datum.loss + 6 * datum.gradient",
+).encode(x="left:Q", x2="right:Q", y="low:Q", y2="high:Q")
+
+ball = ex.figure(
+    hill,
+    roll,
+    chart=alt.layer(
+        alt.Chart(ex.table("curve"), height=320).mark_line(color=ex.colors.orange).encode(**AXES),
+        trail.mark_line(color=ex.colors.blue, strokeWidth=1, opacity=0.6).encode(order="tick:Q"),
+        trail.mark_circle(color=ex.colors.blue, size=36, opacity=0.6, tooltip=None),
+        tangent.mark_rule(color=ex.colors.ink, strokeWidth=1.5, strokeDash=[5, 3]),
+        now.mark_circle(color=ex.colors.blue, size=280, opacity=1, stroke=ex.colors.paper, tooltip=None).encode(**AXES),
+        notice(now, "'↑ Diverging: the ball has left the chart'", when="datum.loss > 1100"),
+    ),
+    readouts=[
+        ex.stat("Loss", "{path.loss:,.1f}", color="orange"),
+        ex.stat("Gradient", "{path.gradient:+z.1f}", color="ink"),
+        ex.stat("At this rate it", "{verdict}", color="blue"),
+    ],
+    alt="A ball on a U-shaped loss curve. After {tick} steps at a rate of {rate:.2f} it is at {path.c:.1f}, "
+    "where the loss is {path.loss:.1f}. {verdict}.",
+)
+
+
+@ex.claim
+def the_four_rates_crawl_converge_bounce_and_diverge() -> None:
+    verdicts = [ball.at(rate=rate)["verdict"] for rate in (0.01, 0.15, 0.9, 1.05)]
+    assert verdicts == ["Crawls", "Converges", "Bounces", "Diverges"]
+    bouncing = ball.at(rate=0.9)
+    assert np.all(np.diff(np.sign(bouncing["path"]["gradient"])) != 0)
+    assert bouncing["path"]["loss"][-1] < 1.01 * bouncing["lowest"]
+    assert ball.at(rate=1.05)["path"]["loss"][-1] > 1100
+
+
+@ex.claim
+def the_ball_starts_left_of_the_bottom_and_its_steps_shrink() -> None:
+    path = ball.at()["path"]
+    assert path["gradient"][0] < 0
+    assert np.all(np.diff(path["c"][:12], n=2) < 0)
