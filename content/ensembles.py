@@ -1,0 +1,154 @@
+"""Random forests and gradient boosting: two ways to make one model from many trees."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import altair as alt
+import numpy as np
+from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
+
+import explorable as ex
+from tree_trips import TEST, TRAIN, bootstrap, drawn_table, noisy_trips, resampled
+from trip_charts import score_curves, shading, trip_map, weighted_marks
+from trips import Floats, Trips, grid, surface
+
+Ensemble: TypeAlias = RandomForestClassifier | GradientBoostingClassifier
+
+TRIPS = noisy_trips("Moons")
+GRID = grid(150)
+MOST = 100
+COUNTS = [*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 45, 50, 60, 70, 80, 90, MOST]
+DRAWS = 4
+RATE = 0.2
+
+method = ex.choice(["Forest", "Boosting"], label="Method")
+trees = ex.slider(COUNTS, default=MOST, label="Trees")
+depth = ex.slider([1, 2, 3, 5, 20], default=20, label="Depth")
+draw = ex.resample(DRAWS, label="Resample")
+
+
+def fit(method: str, trips: Trips, depth: int, count: int = MOST) -> Ensemble:
+    if method == "Forest":
+        model = RandomForestClassifier(count, max_depth=depth, max_features=1, random_state=0)
+    else:
+        model = GradientBoostingClassifier(n_estimators=count, max_depth=depth, learning_rate=RATE, random_state=0)
+    return model.fit(trips.train, trips.train_late)
+
+
+def stages(model: Ensemble, rows: Floats) -> Iterator[Floats]:
+    """Each row's probability of being late, according to the first tree, the first two, and so on."""
+    if isinstance(model, GradientBoostingClassifier):
+        yield from (both[:, 1] for both in model.staged_predict_proba(rows))
+        return
+    total, checked = np.zeros(len(rows)), rows.astype(np.float32)
+    for count, tree in enumerate(model.estimators_, start=1):
+        total += tree.predict_proba(checked, check_input=False)[:, 1]
+        yield total / count
+
+
+def maps(model: Ensemble, counts: list[int]) -> Iterator[dict[str, Any]]:
+    for count, chance in enumerate(stages(model, GRID), start=1):
+        if count in counts:
+            # With 14 levels a tied vote rounds down to on time, which is also how scikit-learn settles it.
+            yield {"chances": surface(chance, levels=14, limits=(0, 1))}
+
+
+def says_late(model: Ensemble, rows: Floats) -> Any:
+    return np.array(list(stages(model, rows))) > 0.5
+
+
+@ex.step
+def models(method: str, depth: int) -> list[Ensemble]:
+    """One for each resample. Its first n trees are the model that asking for n trees would give."""
+    return [fit(method, resampled(TRIPS, draw), depth) for draw in range(DRAWS)]
+
+
+@ex.step
+def dots(draw: int) -> dict[str, Any]:
+    return {"drawn_trips": drawn_table(TRIPS, bootstrap(draw))}
+
+
+@ex.step(over=trees)
+def growing(models: list[Ensemble], draw: int, trees: list[int]) -> Iterator[dict[str, Any]]:
+    yield from maps(models[draw], trees)
+
+
+@ex.step(over=draw)
+def errors(models: list[Ensemble], draw: list[int]) -> Iterator[dict[str, Any]]:
+    verdicts = [says_late(model, TRIPS.test) for model in models]
+    unsteady = np.mean([one != other for one, other in combinations(verdicts, 2)], axis=(0, 2))
+    for number in draw:
+        trips = resampled(TRIPS, number)
+        train = (says_late(models[number], trips.train) != trips.train_late).mean(axis=1)
+        test = (verdicts[number] != trips.test_late).mean(axis=1)
+        yield {"scores": {"trees": range(1, MOST + 1), "train": train, "test": test, "unsteady": unsteady}}
+
+
+VOTE_MAP = [shading("chances"), ex.contour("chances", 0.5, width=1, opacity=0.7)]
+by_trees = alt.X("trees:Q", title="Trees").scale(type="log", domain=[1, MOST]).axis(values=[1, 3, 10, 30, 100])
+crowd = ex.figure(
+    dots,
+    growing,
+    errors,
+    chart=[
+        trip_map(*VOTE_MAP, weighted_marks("drawn_trips", "copies", largest=1, size=24), phone_height=225),
+        score_curves(by_trees, trees, "Error", (-0.07, 0.37)),
+    ],
+    readouts=[
+        ex.stat("Training error", "{scores.train:.1%}", color="blue"),
+        ex.stat("Test error", "{scores.test:.1%}", color="orange"),
+        ex.stat("Instability", "{scores.unsteady:.1%}"),
+    ],
+    alt="{method} with {trees} trees of depth {depth} gets {scores.train:.1%} of the training trips wrong, "
+    "and {scores.test:.1%} of the test trips.",
+)
+
+
+@ex.step
+def facts() -> dict[str, Any]:
+    forest = next(errors(models("Forest", 20), [0]))["scores"]
+    stumps, deep = (
+        (says_late(fit("Boosting", TRIPS, depth), TRIPS.test) != TRIPS.test_late).mean(axis=1) for depth in (1, 3)
+    )
+    return {
+        "train": TRAIN,
+        "test": TEST,
+        "draws": DRAWS,
+        "rate": RATE,
+        "tree_error": forest["test"][0],
+        "forest_error": forest["test"][-1],
+        "tree_unsteady": forest["unsteady"][0],
+        "forest_unsteady": forest["unsteady"][-1],
+        "stump_error": stumps[0],
+        "stumps_error": stumps[-1],
+        "best_count": min(COUNTS, key=lambda count: deep[count - 1]),
+        "best_error": min(deep[count - 1] for count in COUNTS),
+        "overfit_error": deep[-1],
+    }
+
+
+def curves(method: str, depth: int) -> list[dict[str, list[float]]]:
+    return [crowd.at(method=method, depth=depth, draw=draw)["scores"] for draw in range(DRAWS)]
+
+
+@ex.claim
+def a_forest_is_steadier_and_better_than_its_first_tree_and_then_levels_off() -> None:
+    for scores in curves("Forest", 20):
+        assert scores["unsteady"][-1] < 0.6 * scores["unsteady"][0]
+        assert scores["test"][-1] < scores["test"][0]
+        assert abs(scores["test"][-1] - scores["test"][49]) < 0.015
+
+
+@ex.claim
+def boosting_lowers_the_bias_of_stumps_and_averaging_does_so_less() -> None:
+    boosted, averaged = curves("Boosting", 1)[0], curves("Forest", 1)[0]
+    assert boosted["train"][-1] < boosted["train"][0] - 0.05 and boosted["test"][-1] < boosted["test"][0] - 0.03
+    assert averaged["train"][-1] > boosted["train"][-1] + 0.03 and averaged["test"][-1] > boosted["test"][-1]
+
+
+@ex.claim
+def many_boosted_deeper_trees_learn_the_noise() -> None:
+    scores = curves("Boosting", 3)[0]
+    assert scores["train"][-1] == 0 and scores["test"][-1] > min(scores["test"]) + 0.015
+    assert all(scores["train"][0] == 0 for scores in curves("Boosting", 20))

@@ -1,0 +1,278 @@
+"""Logistic regression: a score, a probability and a straight boundary."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import altair as alt
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures
+
+import explorable as ex
+from trip_charts import MAP_HEIGHT, shading, trip_map
+from trips import (
+    Floats,
+    Labels,
+    Trips,
+    delay_axis,
+    grid,
+    make_trips,
+    share_axis,
+    standardise,
+    surface,
+    trip_marks,
+    trip_table,
+    trip_tables,
+)
+
+TRIPS = make_trips("Linear", noise=0.55)
+GRID = grid(40)
+
+
+def sigmoid(score: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-score)))
+
+
+def log_loss(score: Floats, late: Labels) -> float:
+    """The mean of −log(the probability given to what really happened)."""
+    return float(np.mean(np.logaddexp(0, score) - late * score))
+
+
+def fit(trips: Trips, degree: int = 1) -> Pipeline:
+    """Degree 2 adds both squares and the product to the two features."""
+    regression = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+    features = PolynomialFeatures(degree, include_bias=False)
+    return make_pipeline(FunctionTransformer(standardise), features, regression).fit(trips.train, trips.train_late)
+
+
+def surfaces(score: Floats) -> dict[str, Any]:
+    return {"scores": surface(score), "chances": surface(sigmoid(score), levels=64, limits=(0, 1))}
+
+
+PROBABILITY_MAP = [shading("chances"), ex.contour("scores", 0, width=2)]
+
+
+# One trip's score and probability
+
+my_delay = ex.slider(np.linspace(0, 10, 41), default=6.5, label="Delay", format=".2f", unit=" min")
+my_share = ex.slider(range(0, 51, 2), default=24, label="Running late", unit="%")
+
+
+@ex.step
+def fitted() -> dict[str, Any]:
+    model = fit(TRIPS)
+    # In real units, the bias is the score at (0, 0) and a weight is what one more unit adds.
+    b, one_minute, one_percent = model.decision_function(np.array([[0, 0], [1, 0], [0, 1]]))
+    z = np.linspace(-15, 15, 121)
+    return {
+        **trip_tables(TRIPS),
+        **surfaces(model.decision_function(GRID)),
+        "curve": {"z": z, "p": sigmoid(z).round(4)},
+        "w1": one_minute - b,
+        "w2": one_percent - b,
+        "b": b,
+        "best_loss": log_loss(model.decision_function(TRIPS.train), TRIPS.train_late),
+        "train_count": len(TRIPS.train),
+        "test_count": len(TRIPS.test),
+    }
+
+
+@ex.step
+def my_trip(fitted: dict[str, Any], my_delay: float, my_share: float) -> dict[str, Any]:
+    z = fitted["w1"] * my_delay + fitted["w2"] * my_share + fitted["b"]
+    return {"z": z, "p": float(sigmoid(z))}
+
+
+on_curve = {
+    "x": alt.X("z:Q", title="Score z", scale=alt.Scale(domain=[-15, 15], nice=False)),
+    "y": alt.Y("p:Q", title="Probability p of late", scale=alt.Scale(domain=[0, 1])).axis(values=[0, 0.5, 1]),
+}
+mine = alt.Chart(alt.sequence(0, 1)).transform_calculate(delay="my_delay", share="my_share", z="z", p="p")
+diamond = mine.mark_point(
+    shape="diamond", size=220, fill=ex.colors.ink, stroke=ex.colors.paper, opacity=1, clip=False, tooltip=None
+)
+probability = ex.figure(
+    fitted,
+    my_trip,
+    chart=[
+        trip_map(
+            *PROBABILITY_MAP,
+            trip_marks("train"),
+            diamond.encode(x=delay_axis(), y=share_axis()),
+            pick=ex.pick(x=my_delay, y=my_share),
+            phone_height=250,
+        ),
+        ex.panel(
+            alt.layer(
+                alt.Chart(ex.table("curve")).mark_line(color=ex.colors.muted, clip=False).encode(**on_curve),
+                mine.mark_rule(strokeDash=[3, 3]).encode(**on_curve, y2=alt.datum(0)),
+                mine.mark_rule(strokeDash=[3, 3]).encode(**on_curve, x2=alt.datum(-15)),
+                diamond.encode(**on_curve),
+            ).properties(height=MAP_HEIGHT),
+            phone_height=160,
+        ),
+    ],
+    readouts=[ex.stat("Score z", "{z:+.2f}"), ex.stat("Probability of late", "{p:.1%}", color="orange")],
+    alt="A trip that leaves {my_delay} minutes late, with {my_share}% of trains running late, scores {z:.2f}: "
+    "a probability of {p:.1%} that it arrives late.",
+)
+
+
+@ex.claim
+def the_three_example_trips_are_as_described() -> None:
+    assert probability.at(my_delay=1, my_share=10)["p"] < 0.01
+    assert probability.at(my_delay=9, my_share=40)["p"] > 0.99
+    assert abs(probability.at(my_delay=5, my_share=24)["p"] - 0.5) < 0.1
+    assert probability.at()["w1"] > 0 and probability.at()["w2"] > 0
+
+
+# Training
+
+RATE = 0.5
+POOR_START = (-1.5, 1.0, 1.0)  # w₁, w₂ and b, for standardised features
+steps = ex.play(range(121), label="Step", per_second=15)
+
+
+def with_ones(rows: Floats) -> Floats:
+    """A third feature that is always 1 lets the bias be learned like any weight."""
+    return np.column_stack([standardise(rows), np.ones(len(rows))])
+
+
+def descend(trips: Trips, count: int) -> Floats:
+    """The weights at the start and after each of `count` steps of gradient descent."""
+    x, y = with_ones(trips.train), trips.train_late
+    path = [np.array(POOR_START)]
+    for _ in range(count):
+        gradient = x.T @ (sigmoid(x @ path[-1]) - y) / len(y)
+        path.append(path[-1] - RATE * gradient)
+    return np.array(path)
+
+
+@ex.step(over=steps)
+def moving_line(steps: list[int]) -> Iterator[dict[str, Any]]:
+    for weights in descend(TRIPS, max(steps))[steps]:
+        yield surfaces(with_ones(GRID) @ weights)
+
+
+@ex.step
+def progress(fitted: dict[str, Any]) -> dict[str, Any]:
+    scores = descend(TRIPS, 120) @ with_ones(TRIPS.train).T
+    history = {
+        "steps": range(len(scores)),
+        "loss": [log_loss(score, TRIPS.train_late) for score in scores],
+        "accuracy": ((scores > 0) == TRIPS.train_late).mean(axis=1),
+    }
+    return {"history": history, "train_trips": fitted["train_trips"], "best_loss": fitted["best_loss"], "rate": RATE}
+
+
+on_history = {"x": alt.X("steps:Q", title="Step").scale(domain=[0, 120]), "y": alt.Y("loss:Q", title="Log loss")}
+floor = alt.Chart(alt.sequence(0, 1)).encode(y=alt.datum(alt.expr("best_loss"), type="quantitative"))
+training = ex.figure(
+    moving_line,
+    progress,
+    chart=[
+        trip_map(*PROBABILITY_MAP, trip_marks("train")),
+        ex.panel(
+            alt.layer(
+                alt.Chart(ex.table("history")).mark_line(color=ex.colors.faint, strokeWidth=1).encode(**on_history),
+                alt.Chart(ex.table("history", upto=steps)).mark_line().encode(**on_history),
+                alt.Chart(ex.table("history", at=steps)).mark_circle(size=90, clip=False).encode(**on_history),
+                floor.mark_rule(strokeDash=[4, 3], color=ex.colors.muted),
+                floor.mark_text(text="lowest possible", dy=10, align="left", x=6, color=ex.colors.muted),
+            ).properties(height=MAP_HEIGHT),
+            phone_height=160,
+        ),
+    ],
+    readouts=[ex.stat("Log loss", "{history.loss:.3f}"), ex.stat("Training accuracy", "{history.accuracy:.1%}")],
+    alt="After {steps} steps the log loss is {history.loss:.3f}, and {history.accuracy:.0%} of the training trips "
+    "are on the right side of the line.",
+)
+
+
+@ex.claim
+def the_line_swings_into_place_and_then_the_colours_deepen() -> None:
+    end = training.at(steps=120)
+    loss, accuracy = end["history"]["loss"], end["history"]["accuracy"]
+    assert accuracy[0] < 0.5 and accuracy[20] > 0.8 and abs(accuracy[120] - accuracy[20]) < 0.03
+    assert np.all(np.diff(loss) < 0) and 0 < loss[120] - end["best_loss"] < 0.01
+    assert end["chances"].values.std() > training.at(steps=20)["chances"].values.std()
+
+
+# The threshold
+
+threshold = ex.slider(np.arange(2, 99) / 100, default=0.5, label="Threshold", format=".2f")
+
+
+@ex.step
+def held_out() -> dict[str, Any]:
+    model = fit(TRIPS)
+    trips = trip_table(TRIPS.test, TRIPS.test_late) | {"p": model.predict_proba(TRIPS.test)[:, 1]}
+    return {"test_trips": trips, "scores": surface(model.decision_function(GRID))}
+
+
+@ex.step
+def warnings(held_out: dict[str, Any], threshold: float) -> dict[str, Any]:
+    warned = held_out["test_trips"]["p"] > threshold
+    counts = confusion_matrix(TRIPS.test_late, warned).ravel()
+    cleared, false_alarms, missed, caught = counts
+    return {
+        "matrix": {
+            "really": ["On time", "On time", "Late", "Late"],
+            "predicted": ["On time", "Late", "On time", "Late"],
+            "name": ["cleared", "false alarms", "missed", "caught"],
+            "trips": counts,
+        },
+        "cut": np.log(threshold / (1 - threshold)),  # the score at which p equals the threshold
+        "caught": caught,
+        "missed": missed,
+        "false_alarms": false_alarms,
+        "precision": caught / (caught + false_alarms),
+        "recall": caught / (caught + missed),
+        "accuracy": (caught + cleared) / len(warned),
+    }
+
+
+cells = alt.Chart(ex.table("matrix")).encode(
+    x=alt.X("predicted:N", title="Predicted", sort=None).axis(domain=False, ticks=False),
+    y=alt.Y("really:N", title="Really", sort=None).axis(domain=False, ticks=False),
+)
+tint = alt.condition("datum.predicted == 'Late'", alt.value(ex.colors.orange_tint), alt.value(ex.colors.blue_tint))
+ink = alt.condition("datum.predicted == datum.really", alt.value(ex.colors.ink), alt.value(ex.colors.red))
+mistakes = (
+    alt.Chart(ex.table("test_trips"))
+    .transform_filter("(datum.p > threshold) != (datum.outcome == 'Late')")
+    .mark_point(size=150, color=ex.colors.red, strokeWidth=1.2, tooltip=None)
+    .encode(x=delay_axis(), y=share_axis())
+)
+decision = ex.figure(
+    held_out,
+    warnings,
+    chart=[
+        trip_map(ex.regions("scores", "cut"), trip_marks("test"), mistakes),
+        ex.panel(
+            alt.layer(
+                cells.mark_rect(stroke=ex.colors.paper, strokeWidth=4, cornerRadius=6).encode(fill=tint),
+                cells.mark_text(fontSize=24, fontWeight="bold", dy=-7).encode(text="trips:Q", color=ink),
+                cells.mark_text(dy=14).encode(text="name:N", color=ink),
+            ).properties(height=MAP_HEIGHT),
+            phone_height=160,
+        ),
+    ],
+    readouts=[
+        ex.stat("Precision", "{precision:.0%}"),
+        ex.stat("Recall", "{recall:.0%}"),
+        ex.stat("Accuracy", "{accuracy:.0%}"),
+    ],
+    alt="At a threshold of {threshold}, {caught} late trips are caught and {missed} missed, "
+    "with {false_alarms} false alarms.",
+)
+
+
+@ex.claim
+def the_threshold_trades_precision_for_recall() -> None:
+    low, middle, high = (decision.at(threshold=value) for value in (0.1, 0.5, 0.9))
+    assert low["recall"] > 0.9 and high["precision"] > 0.9
+    assert low["recall"] > middle["recall"] > high["recall"]
+    assert low["precision"] < middle["precision"] < high["precision"]

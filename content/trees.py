@@ -1,0 +1,182 @@
+"""Decision trees: yes-or-no questions that cut the map into rectangles."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import altair as alt
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+
+import explorable as ex
+from tree_shapes import LEAF, leaf_rectangles
+from tree_trips import NOISE, TEST, TRAIN, bootstrap, drawn_table, noisy_trips, resampled
+from trip_charts import leaf_boxes, score_curves, trip_map, weighted_marks
+from trips import DELAY, OUTCOMES, SHARE, Trips, trip_marks, trip_table
+
+DEPTHS = range(1, 21)
+DRAWS = range(1, 7)
+QUESTIONS = ["delay ≤ {:.2f} min", "trains late ≤ {:.2f}%"]
+
+depth = ex.slider(DEPTHS, default=2, label="Depth")
+shape = ex.choice(list(NOISE), label="Trips")
+draw = ex.resample(len(DRAWS), label="Resample")
+
+
+def grow(trips: Trips, depth: int) -> DecisionTreeClassifier:
+    return DecisionTreeClassifier(max_depth=depth, random_state=0).fit(trips.train, trips.train_late)
+
+
+def rectangles(model: DecisionTreeClassifier) -> dict[str, Any]:
+    return {name: np.round(column, 4) for name, column in leaf_rectangles(model, DELAY, SHARE).items()}
+
+
+def in_words(model: DecisionTreeClassifier, node: int = 0, answer: str = "", indent: str = "") -> Iterator[str]:
+    """A line for each question and each leaf, indented under the question that leads to it."""
+    tree = model.tree_
+    if tree.children_left[node] == LEAF:
+        shares, count = tree.value[node, 0], tree.n_node_samples[node]
+        yield f"{answer}{OUTCOMES[shares.argmax()].upper()} ({shares.max() * count:.0f} of {count})"
+        return
+    yield f"{answer}{QUESTIONS[tree.feature[node]].format(tree.threshold[node])}?"
+    yield from in_words(model, tree.children_left[node], f"{indent}├ yes: ", f"{indent}│ ")
+    yield from in_words(model, tree.children_right[node], f"{indent}└ no: ", f"{indent}  ")
+
+
+@ex.step
+def trips(shape: str) -> Trips:
+    return noisy_trips(shape)
+
+
+@ex.step
+def dots(trips: Trips) -> dict[str, Any]:
+    return {"train_trips": trip_table(trips.train, trips.train_late)}
+
+
+@ex.step
+def tree(trips: Trips, depth: int) -> DecisionTreeClassifier:
+    # Each depth is its own fit: a deeper tree that is cut short can break ties differently.
+    return grow(trips, depth)
+
+
+@ex.step
+def regions(tree: DecisionTreeClassifier) -> dict[str, Any]:
+    return {"leaves": rectangles(tree), "leaf_count": tree.get_n_leaves()}
+
+
+@ex.step
+def wording(tree: DecisionTreeClassifier) -> dict[str, Any]:
+    return {"rules": "\n".join(in_words(tree))}
+
+
+questions = ex.figure(
+    dots,
+    regions,
+    wording,
+    chart=ex.panel(
+        (leaf_boxes("leaves") + trip_marks("train", size=30)).properties(width=520, height=360), phone_height=270
+    ),
+    readouts=[ex.text("rules", label="The rules that it learned", lines=7)],
+    alt="A tree of depth {depth} cuts the {shape} trips into {leaf_count} rectangles.",
+)
+
+
+@ex.step
+def accuracy(trips: Trips) -> dict[str, Any]:
+    models = [grow(trips, depth) for depth in DEPTHS]
+    train = np.array([model.score(trips.train, trips.train_late) for model in models])
+    test = np.array([model.score(trips.test, trips.test_late) for model in models])
+    return {"scores": {"depth": DEPTHS, "train": train, "test": test}}
+
+
+choosing = ex.figure(
+    dots,
+    regions,
+    accuracy,
+    chart=[
+        trip_map(leaf_boxes("leaves"), trip_marks("train", size=30), phone_height=250),
+        score_curves(alt.X("depth:Q", title="Depth").scale(domain=[0, 20]), depth, "Accuracy", (0.45, 1.12)),
+    ],
+    readouts=[
+        ex.stat("Training", "{scores.train:.1%}", color="blue"),
+        ex.stat("Test", "{scores.test:.1%}", color="orange"),
+        ex.stat("Leaves", "{leaf_count}"),
+    ],
+    alt="At depth {depth}, training accuracy is {scores.train:.1%} and test accuracy {scores.test:.1%}.",
+)
+
+
+@ex.step
+def redrawn(trips: Trips, draw: int) -> dict[str, Any]:
+    return {"drawn_trips": drawn_table(trips, bootstrap(DRAWS[draw]))}
+
+
+@ex.step
+def regrown(trips: Trips, tree: DecisionTreeClassifier, depth: int, draw: int) -> dict[str, Any]:
+    other = grow(resampled(trips, DRAWS[draw]), depth)
+    changed = np.mean(other.predict(trips.test) != tree.predict(trips.test))
+    return {"other_leaves": rectangles(other), "changed": changed}
+
+
+unstable = ex.figure(
+    dots,
+    regions,
+    redrawn,
+    regrown,
+    chart=[
+        trip_map(leaf_boxes("leaves"), trip_marks("train", size=22), title="Original trips", phone_height=205),
+        trip_map(
+            leaf_boxes("other_leaves"),
+            weighted_marks("drawn_trips", "copies", largest=1, size=22),
+            title="Resampled trips",
+            phone_height=205,
+        ),
+    ],
+    readouts=[ex.stat("Test trips on which the two trees disagree", "{changed:.1%}")],
+    alt="Two trees of depth {depth}, grown on the original trips and on a resample, disagree on {changed:.1%} "
+    "of the test trips.",
+)
+
+
+@ex.step
+def facts() -> dict[str, Any]:
+    moons = noisy_trips("Moons")
+    test = accuracy(moons)["scores"]["test"]
+    shallow, deep = (
+        np.mean([regrown(moons, grow(moons, depth), depth, draw)["changed"] for draw in range(len(DRAWS))])
+        for depth in (2, 20)
+    )
+    return {
+        "train": TRAIN,
+        "test": TEST,
+        "best_depth": DEPTHS[test.argmax()],
+        "best": test.max(),
+        "deepest": test[-1],
+        "full_depth": grow(moons, 20).get_depth(),
+        "shallow_changes": shallow,
+        "deep_changes": deep,
+    }
+
+
+@ex.claim
+def a_deep_tree_memorises_the_moons_and_tests_worse() -> None:
+    known, scores = facts(), choosing.at(shape="Moons")["scores"]
+    assert known["full_depth"] < 20 and scores["train"][known["full_depth"] - 1] == 1
+    assert known["best_depth"] <= 6 and known["best"] > known["deepest"] + 0.03
+    assert "(1 of 1)" in questions.at(shape="Moons", depth=20)["rules"]
+
+
+@ex.claim
+def a_greedy_tree_needs_many_levels_for_xor() -> None:
+    test = choosing.at(shape="XOR")["scores"]["test"]
+    assert test[1] < 0.55 and test[5] < 0.6 and test[11] > 0.85
+
+
+@ex.claim
+def deep_trees_are_less_stable_than_shallow_ones() -> None:
+    known = facts()
+    assert known["deep_changes"] > 1.5 * known["shallow_changes"]
+
+
+@ex.claim
+def a_resample_leaves_out_about_a_third() -> None:
+    assert all(0.28 < 1 - len(set(bootstrap(draw))) / TRAIN < 0.42 for draw in DRAWS)
