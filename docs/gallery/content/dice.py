@@ -34,7 +34,9 @@ odds = alt.Chart(ex.table("odds"), height=260).encode(x=alt.X("total:Q", title="
 throws = ex.figure(
     totals,
     chart=[
-        odds.mark_bar().encode(y=alt.Y("chance:Q", title="Chance of this total").axis(format="%")),
+        odds.mark_bar(width=alt.expr("width / 60")).encode(
+            y=alt.Y("chance:Q", title="Chance of this total").axis(format="%")
+        ),
         odds.transform_window(so_far="sum(chance)")
         .mark_line(interpolate="step-after", color=ex.colors.orange)
         .encode(y=alt.Y("so_far:Q", title="Chance of at most this").axis(format="%")),
@@ -45,7 +47,7 @@ throws = ex.figure(
 game = ex.figure(
     totals,
     reach,
-    chart=odds.mark_bar()
+    chart=odds.mark_bar(width=alt.expr("width / 60"))
     .encode(
         y=alt.Y("chance:Q", title="Chance").axis(format="%"),
         color=alt.condition("datum.total >= target", alt.value(ex.colors.orange), alt.value(ex.colors.faint)),

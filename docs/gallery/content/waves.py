@@ -36,13 +36,12 @@ def wander(sample):
     return {"path": {"moves": range(121), "east": east, "north": north, "distance": np.hypot(east, north)}}
 
 
+compass = {"x": alt.X("east:Q", title="East (km)"), "y": alt.Y("north:Q", title="North (km)")}
 walk = ex.figure(
     wander,
-    chart=alt.Chart(ex.table("path", upto=moves)).mark_line().encode(x="east:Q", y="north:Q", order="moves:Q")
-    + alt.Chart(ex.table("path", at=moves))
-    .mark_circle(size=140, color=ex.colors.orange)
-    .encode(x="east:Q", y="north:Q"),
-    alt="After {moves} moves the walker is {path.distance:.1f} from the start.",
+    chart=alt.Chart(ex.table("path", upto=moves)).mark_line().encode(**compass, order="moves:Q")
+    + alt.Chart(ex.table("path", at=moves)).mark_circle(size=140, color=ex.colors.orange).encode(**compass),
+    alt="After {moves} moves the walker is {path.distance:.1f} km from the start.",
 )
 
 east = ex.slider(np.linspace(-2, 2, 21), default=0.6, format=".1f")
@@ -69,7 +68,7 @@ hills = ex.figure(
     chart=ex.panel(
         ex.heatmap("land", domain=(0, 100), ramp=ex.colors.sequential, legend="Height (m)")
         + ex.contour("land", [20, 40, 60, 80], color=ex.colors.muted, width=0.7)
-        + alt.Chart(ex.table("here")).mark_circle(size=160, color=ex.colors.orange).encode(x="east:Q", y="north:Q"),
+        + alt.Chart(ex.table("here")).mark_circle(size=160, color=ex.colors.orange).encode(**compass),
         pick=ex.pick(x=east, y=north),
     ),
     alt="At {east} east and {north} north the land is {metres:.0f} m high.",
@@ -117,6 +116,8 @@ def grow(interest, rate):
 
 savings = ex.figure(
     grow,
-    chart=alt.Chart(ex.table("balances"), height=240).mark_bar().encode(x="year:O", y="balance:Q"),
+    chart=alt.Chart(ex.table("balances"), height=240)
+    .mark_bar()
+    .encode(x=alt.X("year:O", title="Year"), y=alt.Y("balance:Q", title="Balance (€)")),
     alt="100 grows to {final:.0f} in twenty years.",
 )

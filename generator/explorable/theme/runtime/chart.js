@@ -24,11 +24,16 @@ export class Chart {
   constructor(vega, panel, spec) {
     this.panel = panel;
     this.spec = spec;
-    this.box = element("div", { className: "live" });
-    one(".chart", panel).append(this.box);
     // The interpreter stands in for eval, which a Content-Security-Policy may forbid.
     const parsed = vega.parse(structuredClone(spec.vega), undefined, { ast: true });
-    this.view = new vega.View(parsed, { expr: vega.expressionInterpreter, renderer: "svg", container: this.box, hover: true });
+    this.box = element("div", { className: "live", ariaHidden: "true" });
+    one(".chart", panel).append(this.box);
+    this.view = new vega.View(parsed, {
+      expr: vega.expressionInterpreter,
+      renderer: "svg",
+      container: this.box,
+      hover: true,
+    });
     /** @type {Map<string, {table: object, rows: string}>} */
     this.drawn = new Map();
     /** @type {import("./frames.js").Frame | undefined} */
@@ -60,7 +65,10 @@ export class Chart {
   }
 
   fit() {
-    const [width, height] = [Math.min(this.panel.clientWidth, this.spec.mostWidth ?? Infinity), this.panel.clientHeight];
+    const [width, height] = [
+      Math.min(this.panel.clientWidth, this.spec.mostWidth ?? Infinity),
+      this.panel.clientHeight,
+    ];
     if (!this.spec.fluid || !width || this.size === `${width} ${height}`) return;
     this.size = `${width} ${height}`;
     this.view.signal("viewWidth", width).width(width).height(height).resize();

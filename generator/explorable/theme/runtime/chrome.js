@@ -1,5 +1,5 @@
 /** The page around the text: theme, menu, outline, and the size of an embed. */
-import { all, label, onAction, one } from "./page.js";
+import { all, label, on, onAction, one } from "./page.js";
 import { forgetProgress } from "./progress.js";
 
 function switchTheme() {
@@ -15,7 +15,11 @@ function switchTheme() {
 
 function followOutline() {
   const links = all(".outline a");
-  const passed = links.findLast((link) => (document.getElementById(decodeURIComponent(link.hash.slice(1)))?.getBoundingClientRect().top ?? Infinity) < innerHeight / 3);
+  const passed = links.findLast(
+    (link) =>
+      (document.getElementById(decodeURIComponent(link.hash.slice(1)))?.getBoundingClientRect().top ?? Infinity) <
+      innerHeight / 3,
+  );
   for (const link of links) link.ariaCurrent = link === passed ? "location" : null;
 }
 
@@ -32,7 +36,7 @@ export function startChrome() {
     location.reload();
   });
   const menu = one("details.menu");
-  addEventListener("click", (event) => menu?.contains(event.target) || menu?.removeAttribute("open"));
+  on("click", "*", (target) => (!menu?.contains(target) || target.closest("a")) && menu?.removeAttribute("open"));
   addEventListener("keydown", (event) => {
     if (event.key !== "Escape" || !menu?.open) return;
     menu.open = false;

@@ -14,6 +14,7 @@ import { fillTable, storedCell, storedValue, valueText } from "./values.js";
 /** @typedef {import("./frames.js").Frame} Frame */
 
 const QUIET_BEFORE_SPEAKING = 600;
+const defaults = settle({});
 
 class Presenter {
   /** @param {string} id */
@@ -40,12 +41,22 @@ class Presenter {
 
   /** @param {"loading" | "ready" | "error"} name */
   setState(name) {
+    // A poster of the current frame is not dimmed while Vega loads.
+    const stale = name !== "ready" && (this.turn > 1 || this.leftPoster());
     for (const figure of this.figures) figure.dataset.state = name;
-    for (const follower of this.followers) follower.toggleAttribute("data-stale", name !== "ready");
+    for (const shown of [...this.figures, ...this.followers]) shown.toggleAttribute("data-stale", stale);
     for (const box of this.failureBoxes()) {
       if (name === "error") showFailure(box, () => this.show());
       else if (box.firstChild) box.replaceChildren();
     }
+  }
+
+  leftPoster() {
+    return page.figures[this.id].controls.some((id) => state.setting[id] !== defaults[id] || triedIndices(id).length);
+  }
+
+  inPage() {
+    return this.figures.length + this.followers.length > 0;
   }
 
   failureBoxes() {
@@ -54,7 +65,7 @@ class Presenter {
 
   /** Nothing is loaded for a figure that is still behind a lock. */
   show() {
-    if (this.figures.length || this.followers.length) this.finished = this.present(++this.turn);
+    if (this.inPage()) this.finished = this.present(++this.turn);
   }
 
   /** @param {number} turn Only the latest may touch the page, so the last move wins. */
@@ -82,15 +93,18 @@ class Presenter {
   fail(error) {
     console.warn(error);
     this.frame = undefined;
+    clearTimeout(speechTimer);
     for (const follower of this.followers) {
       if (follower.dataset.when) delete follower.dataset.holds;
       else setText(follower, "–");
     }
     for (const figure of this.figures) {
       one(".data", figure).replaceChildren();
+      one("[data-spoken]", figure).replaceChildren();
       one('[role="img"]', figure)?.setAttribute("aria-label", label("failed"));
     }
-    if (!this.figures.length) (this.followers[0].closest("math") ?? this.followers[0]).after(this.notice);
+    const [first] = this.followers;
+    if (!this.figures.length) (first?.closest("math") ?? first)?.after(this.notice);
     this.setState("error");
   }
 
@@ -123,12 +137,20 @@ class Presenter {
       const table = /** @type {import("./frames.js").Table} */ (frame.tables.get(name));
       const columns = [...table.columns];
       const rows = rowsInView(table, {}, frame.setting).map((row) =>
-        columns.map(([heading, column]) => formatValue(storedCell(column, row), Object.hasOwn(formats, heading) ? formats[heading] : "")),
+        columns.map(([heading, column]) =>
+          formatValue(storedCell(column, row), Object.hasOwn(formats, heading) ? formats[heading] : ""),
+        ),
       );
       fillTable(shown, [...table.columns.keys()], rows);
     }
     const data = one(".data", figure);
-    if (!data.hidden) showData(data, this.id, frame, this.spec.panels.flatMap((/** @type {any} */ panel) => Object.values(panel.sources)));
+    if (!data.hidden)
+      showData(
+        data,
+        this.id,
+        frame,
+        this.spec.panels.flatMap((/** @type {any} */ panel) => Object.values(panel.sources)),
+      );
     const sentence = fillTemplate(this.spec.alt, (name, spec) => valueText(this.spec, frame, name, spec));
     one('[role="img"]', figure)?.setAttribute("aria-label", sentence || one(".number", figure).textContent);
     if (figure === speaker) {
@@ -157,7 +179,7 @@ function presentersOf(ids) {
 
 /** @param {string} id @returns {Promise<boolean>} Once the figures of a control have caught up: whether all could. */
 export async function caughtUp(id) {
-  const following = presentersOf([id]).filter((presenter) => presenter.figures.length + presenter.followers.length);
+  const following = presentersOf([id]).filter((presenter) => presenter.inPage());
   await Promise.all(following.map((presenter) => presenter.finished));
   return following.every((presenter) => presenter.frame);
 }
@@ -168,8 +190,12 @@ function lookAhead(id) {
   prefetchTimer ||= setTimeout(async () => {
     await caughtUp(state.lastMoved);
     prefetchTimer = 0;
-    const live = presentersOf([state.lastMoved]).filter(({ frame, figures, followers }) => frame && figures.length + followers.length);
-    prefetch(live.map(({ id, spec }) => ({ id, steps: spec.steps })), state.setting, state.lastMoved);
+    const live = presentersOf([state.lastMoved]).filter((presenter) => presenter.frame && presenter.inPage());
+    prefetch(
+      live.map(({ id, spec }) => ({ id, steps: spec.steps })),
+      state.setting,
+      state.lastMoved,
+    );
   }, 120);
 }
 
@@ -184,12 +210,10 @@ const approaching = new IntersectionObserver(
 
 /** Wake at once those whose poster is not the current frame; the rest wait until they come near. */
 export function adoptFigures() {
-  const defaults = settle({});
   approaching.disconnect();
   for (const presenter of presenters.values()) {
     presenter.findElements();
-    const moved = page.figures[presenter.id].controls.some((id) => state.setting[id] !== defaults[id] || triedIndices(id).length);
-    if (moved || presenter.turn) presenter.show();
+    if (presenter.leftPoster() || presenter.turn) presenter.show();
     for (const figure of presenter.figures) approaching.observe(figure);
   }
 }
@@ -202,10 +226,13 @@ export function startFigures() {
     for (const presenter of affected) presenter.show();
     if (changed.length) lookAhead(changed[0]);
   });
-  for (const type of ["pointerover", "focusin"]) on(type, "[data-control]", (control) => lookAhead(control.dataset.control));
+  for (const type of ["pointerover", "focusin"])
+    on(type, "[data-control]", (control) => lookAhead(control.dataset.control));
   on("focusin", '[data-state="poster"]', (figure) => presenterOf(figure).show());
 
-  onAction("reset", (button) => setControls(Object.fromEntries(page.figures[presenterOf(button).id].controls.map((id) => [id, undefined]))));
+  onAction("reset", (button) =>
+    setControls(Object.fromEntries(page.figures[presenterOf(button).id].controls.map((id) => [id, undefined]))),
+  );
   onAction("data", (button) => {
     const data = one(".data", button.closest("figure"));
     data.hidden = !data.hidden;

@@ -1,7 +1,11 @@
 /** Python's format(), digit for digit. */
 
 const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(z)?(#)?(0)?(\d+)?([,_])?(?:\.(\d+))?([bdeEfFgGosxX%])?$/su;
-const NON_FINITE = new Map([["nan", NaN], ["inf", Infinity], ["-inf", -Infinity]]);
+const NON_FINITE = new Map([
+  ["nan", NaN],
+  ["inf", Infinity],
+  ["-inf", -Infinity],
+]);
 
 /** @param {any} stored @returns {any} The scalar as JavaScript computes with it. */
 export function plainValue(stored) {
@@ -81,7 +85,8 @@ export function formatValue(stored, spec = "") {
   if (stored === null || stored === undefined) return "–";
   if (Array.isArray(stored)) return `[${stored.map((item) => formatValue(item)).join(", ")}]`;
   if (typeof stored === "boolean" && !spec) return stored ? "True" : "False";
-  const [, given, align, sign, noNegativeZero, hash, zero, wide, separator, digits, letter = ""] = SPEC.exec(spec) ?? [];
+  const [, given, align, sign, noNegativeZero, hash, zero, wide, separator, digits, letter = ""] =
+    SPEC.exec(spec) ?? [];
   const [value, width, fill] = [plainValue(stored), Number(wide ?? 0), given ?? (zero ? "0" : " ")];
   const precision = digits === undefined ? undefined : Number(digits);
   if (typeof value === "string") return aligned("", [...value].slice(0, precision).join(""), fill, align ?? "<", width);
@@ -91,7 +96,9 @@ export function formatValue(stored, spec = "") {
   const base = whole ? { "": 10, d: 10, b: 2, o: 8, x: 16 }[type] : undefined;
   const magnitude = Math.abs(value) * (type === "%" ? 100 : 1);
   const text = base
-    ? BigInt(stored.int ?? value).toString(base).replace("-", "")
+    ? BigInt(stored.int ?? value)
+        .toString(base)
+        .replace("-", "")
     : floatText(magnitude, type, precision, Boolean(hash)) + (type === "%" ? "%" : "");
   const negative = (value < 0 || Object.is(value, -0)) && !(noNegativeZero && /^[0.]+(e|%|$)/.test(text));
   const head = (negative ? "-" : sign === "-" ? "" : (sign ?? "")) + (hash && base && base !== 10 ? `0${type}` : "");
@@ -100,10 +107,14 @@ export function formatValue(stored, spec = "") {
   const rest = text.slice(lead.length);
   const zeros = side === "=" && fill === "0" ? width - head.length - rest.length : 0;
   const body = separator && lead ? grouped(lead, separator, base && base !== 10 ? 4 : 3, zeros) + rest : text;
-  return letter === type ? aligned(head, body, fill, side, width) : aligned(head.toUpperCase(), body.toUpperCase(), fill, side, width);
+  return letter === type
+    ? aligned(head, body, fill, side, width)
+    : aligned(head.toUpperCase(), body.toUpperCase(), fill, side, width);
 }
 
 /** @param {string} template A Python format string. @param {(name: string, spec: string) => string} textOf */
 export function fillTemplate(template, textOf) {
-  return template.replace(/\{\{|\}\}|\{([^{}:]+)(?::([^{}]*))?\}/g, (whole, name, spec) => (name ? textOf(name, spec ?? "") : whole[0]));
+  return template.replace(/\{\{|\}\}|\{([^{}:]+)(?::([^{}]*))?\}/g, (whole, name, spec) =>
+    name ? textOf(name, spec ?? "") : whole[0],
+  );
 }

@@ -40,7 +40,10 @@ async function storedEntry(figure, step, number) {
 async function storedFields(figure, step, number) {
   const fields = Object.entries(await storedEntry(figure, step, number));
   return Promise.all(
-    fields.map(async ([name, stored]) => [name, stored?.same === undefined ? stored : (await storedEntry(figure, step, stored.same))[name]]),
+    fields.map(async ([name, stored]) => [
+      name,
+      stored?.same === undefined ? stored : (await storedEntry(figure, step, stored.same))[name],
+    ]),
   );
 }
 
@@ -56,10 +59,15 @@ async function decodeTable(stored) {
 /** @param {string} figure @param {Step[]} steps @param {Setting} setting
  * @returns {Promise<Frame>} A table that has not changed is the same object, so that charts can skip it. */
 export async function lookUp(figure, steps, setting) {
-  const fields = (await Promise.all(steps.map((step) => storedFields(figure, step, settingNumber(step, setting))))).flat();
+  const fields = (
+    await Promise.all(steps.map((step) => storedFields(figure, step, settingNumber(step, setting))))
+  ).flat();
   /** @type {Frame} */
   const frame = { scalars: new Map(), tables: new Map(), setting };
-  const tables = fields.map(([, stored]) => (stored?.columns || stored?.surface) && recent(decodedTables, stored, 96, () => decodeTable(stored)));
+  const tables = fields.map(
+    ([, stored]) =>
+      (stored?.columns || stored?.surface) && recent(decodedTables, stored, 96, () => decodeTable(stored)),
+  );
   for (const [position, table] of (await Promise.all(tables)).entries()) {
     const [name, stored] = fields[position];
     if (table) frame.tables.set(name, table);
@@ -77,7 +85,11 @@ let prefetching = 0;
 function* along(id, setting) {
   const offered = controls[id].offered(setting);
   const here = offered.indexOf(setting[id]);
-  for (let distance = 1; distance < offered.length; distance += Math.ceil(Math.min(distance / 8, offered.length / 400))) {
+  for (
+    let distance = 1;
+    distance < offered.length;
+    distance += Math.ceil(Math.min(distance / 8, offered.length / 400))
+  ) {
     for (const index of [offered[here + distance], offered[here - distance]]) {
       if (index !== undefined) yield settle({ ...setting, [id]: index });
     }
@@ -96,7 +108,10 @@ export function prefetch(figures, setting, inHand) {
           const number = settingNumber(step, other);
           chunks.add(Math.floor(number / step.perChunk));
           if (chunks.size > (id === inHand ? MOST_PREFETCHED : 3)) break;
-          wanted.push({ rank: chunks.size + (id === inHand ? 0 : MOST_PREFETCHED), load: () => storedFields(figure, step, number) });
+          wanted.push({
+            rank: chunks.size + (id === inHand ? 0 : MOST_PREFETCHED),
+            load: () => storedFields(figure, step, number),
+          });
         }
       }
     }

@@ -2,11 +2,12 @@
 import { controls } from "./controls.js";
 import { caughtUp } from "./figures.js";
 import { all, label, on, onAction, one, setText } from "./page.js";
-import { markTried } from "./progress.js";
-import { isLocked, setControls, state, writeUrl } from "./state.js";
+import { letGo } from "./progress.js";
+import { isLocked, setControls, state } from "./state.js";
 
 /** @type {Map<string, object>} The controls that are playing, each with a token for this run of it. */
 const playing = new Map();
+const calm = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @param {Element} inside @returns {import("./controls.js").Control} */
 function controlAround(inside) {
@@ -29,7 +30,8 @@ function updateHandle(handle) {
       input.style.setProperty("--filled", `${(100 * position) / (input.max || 1)}%`);
     } else if (input.type === "checkbox") input.checked = index === 1;
     else if (input.type === "hidden") input.value = index;
-    else if (input.dataset.action === "play") input.setAttribute("aria-label", label(playing.has(control.id) ? "pause" : "play"));
+    else if (input.dataset.action === "play")
+      input.setAttribute("aria-label", label(playing.has(control.id) ? "pause" : "play"));
   }
   for (const option of all("[data-index]", handle)) {
     const [own, radio] = [Number(option.dataset.index), option.type === "radio"];
@@ -44,7 +46,13 @@ function updateHandle(handle) {
 /** @param {string[]} [changed] */
 export function updateHandles(changed) {
   for (const handle of all("[data-control]")) {
-    if (!changed || controlAround(handle).lineage().some((id) => changed.includes(id))) updateHandle(handle);
+    if (
+      !changed ||
+      controlAround(handle)
+        .lineage()
+        .some((id) => changed.includes(id))
+    )
+      updateHandle(handle);
   }
 }
 
@@ -52,7 +60,10 @@ export function updateHandles(changed) {
 function readInput(input) {
   const control = controlAround(input);
   const chosen = input.selectedOptions?.[0] ?? input;
-  const index = input.type === "range" ? control.offered(state.setting)[input.value] : Number(chosen.dataset.index ?? input.checked);
+  const index =
+    input.type === "range"
+      ? control.offered(state.setting)[input.value]
+      : Number(chosen.dataset.index ?? input.checked);
   pause(control.id);
   setControls({ [control.id]: index });
   return control.id;
@@ -75,8 +86,7 @@ function pause(id) {
  * @param {string} id */
 async function play(id) {
   const token = {};
-  const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-  const interval = Math.max(1000 / controls[id].options.perSecond, calm ? 500 : 0);
+  const interval = Math.max(1000 / controls[id].options.perSecond, calm.matches ? 500 : 0);
   playing.set(id, token);
   updateHandles([id]);
   let going = moveTo(id, (position, count) => (position + 1) % count);
@@ -88,31 +98,26 @@ async function play(id) {
   pause(id);
 }
 
-/** @param {Record<string, number>} changes */
-function jump(changes) {
-  Object.keys(changes).forEach(pause);
-  setControls(changes);
-}
-
 export function startHandles() {
   state.listeners.push(updateHandles);
   on("input", "[data-control] :is(input, select)", readInput);
-  on("change", "[data-control] :is(input, select)", (input) => {
-    markTried([readInput(input)]);
-    writeUrl();
-  });
+  on("change", "[data-control] :is(input, select)", (input) => letGo([readInput(input)]));
   // Letting go of a thumb where it already was fires no change.
-  on("pointerup", '[data-control] [type="range"]:enabled', (input) => setTimeout(() => markTried([controlAround(input).id])));
-  on("submit", "form", (_, event) => event.preventDefault());
+  on("pointerup", '[data-control] [type="range"]:enabled', (input) => setTimeout(letGo, 0, [controlAround(input).id]));
+  on("submit", ".controls, .lesson, .search form", (_, event) => event.preventDefault());
 
   /** @type {Record<string, (position: number, count: number) => number>} */
-  const buttons = { rewind: () => 0, step: (position) => position + 1, resample: (position, count) => (position + 1) % count };
+  const buttons = {
+    rewind: () => 0,
+    step: (position) => position + 1,
+    resample: (position, count) => (position + 1) % count,
+  };
   for (const [action, where] of Object.entries(buttons)) {
     onAction(action, (button) => {
       const { id } = controlAround(button);
       pause(id);
       moveTo(id, where);
-      markTried([id]);
+      letGo([id]);
     });
   }
   onAction("play", (button) => (playing.has(controlAround(button).id) ? pause : play)(controlAround(button).id));
@@ -122,14 +127,14 @@ export function startHandles() {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     const changes = JSON.parse(link.dataset.set);
-    jump(changes);
-    markTried(Object.keys(changes));
-    writeUrl();
+    Object.keys(changes).forEach(pause);
+    setControls(changes);
+    letGo(Object.keys(changes));
     // A change that the reader cannot see is no help.
     const stage = one(`[data-explorable="${CSS.escape(link.dataset.for)}"] .stage`);
     const { top, bottom, height } = stage?.getBoundingClientRect() ?? {};
     if (stage && Math.min(bottom, innerHeight) - Math.max(top, 0) < Math.min(height, innerHeight) * 0.6) {
-      stage.scrollIntoView({ block: "nearest", behavior: matchMedia("(prefers-reduced-motion: reduce)").matches ? "auto" : "smooth" });
+      stage.scrollIntoView({ block: "nearest", behavior: calm.matches ? "auto" : "smooth" });
     }
   });
 }

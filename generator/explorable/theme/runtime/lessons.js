@@ -9,6 +9,8 @@ import { adoptQuizzes } from "./quiz.js";
 import { adoptScenes } from "./scenes.js";
 import { setControls, state } from "./state.js";
 
+let awaitedAnchor = location.hash.slice(1);
+
 /** Bring new markup in line with the setting and the saved progress.
  * @param {ParentNode} root */
 export function adopt(root) {
@@ -38,7 +40,7 @@ function heldBy(gate) {
 /** @param {any} gate */
 function restoreGate(gate) {
   const saved = recall(gate.id);
-  const indices = heldBy(gate).map((id) => controls[id].find(saved?.values?.[id] ?? ""));
+  const indices = heldBy(gate).map((id) => controls[id].find(String(saved?.values?.[id])));
   const answer = all(".answer input", gate).find((input) => input.value === saved?.answer);
   const stillPossible = gate.dataset.locks ? !indices.includes(undefined) : answer;
   if (!saved?.locked || !stillPossible) return showGate(gate, false);
@@ -58,7 +60,9 @@ function showGate(gate, locked) {
   for (const again of all(".again", form)) again.hidden = !recall(gate.id)?.unlocked;
   button.hidden = locked && final;
   setText(button, locked ? label("unlock") : button.dataset.label);
-  const value = control ? control.text(state.setting[control.id]) + control.unit : one(":checked + span", form)?.textContent;
+  const value = control
+    ? control.text(state.setting[control.id]) + control.unit
+    : one(":checked + span", form)?.textContent;
   setText(one('[role="status"]', form), locked ? label(final ? "predicted" : "locked", { value }) : "");
   gate.lastElementChild.replaceChildren();
   if (locked) reveal(gate);
@@ -72,6 +76,9 @@ async function reveal(gate) {
     if (!gate.hasAttribute("data-locked")) return;
     box.innerHTML = html; // the site's own markup, made by the build
     adopt(box);
+    // A copied link may name a figure that has only now arrived.
+    const linked = awaitedAnchor && all("[id]", box).find(({ id }) => id === awaitedAnchor);
+    if (linked) linked.scrollIntoView();
   } catch (error) {
     console.warn(error);
     box.replaceChildren(element("div", { className: "failure", role: "alert" }));
@@ -82,7 +89,8 @@ async function reveal(gate) {
 /** @param {any} button */
 function commit(button) {
   const gate = button.closest("[data-gate]");
-  const [locked, answer] = [!gate.hasAttribute("data-locked"), one("form .answer :checked", gate)?.value];
+  awaitedAnchor = "";
+  const [locked, answer] = [!gate.hasAttribute("data-locked"), one(".answer :checked", button.form)?.value];
   if (!gate.dataset.locks && !answer) return setText(one('[role="status"]', gate), label("choose_first"));
   const values = Object.fromEntries(heldBy(gate).map((id) => [id, controls[id].spelling(state.setting[id])]));
   remember(gate.id, { locked, values, answer, unlocked: !locked || Boolean(recall(gate.id)?.unlocked) });
@@ -100,7 +108,11 @@ function playVideo(link, event) {
   if (!player && !/\.(mp4|webm|ogv|mov)$/i.test(link.pathname)) return; // a host with no known player opens as a link
   event.preventDefault();
   const screen = player
-    ? element("iframe", { src: player, allow: "autoplay; fullscreen; picture-in-picture" })
+    ? element("iframe", {
+        src: player,
+        allow: "autoplay; fullscreen; picture-in-picture",
+        referrerPolicy: "strict-origin",
+      })
     : element("video", { src: link.href, controls: true, autoplay: true });
   link.replaceWith(Object.assign(screen, { className: "screen", title }));
   screen.focus();

@@ -1,7 +1,7 @@
 /** Setting controls by pointing at a chart, or by arrow keys on it. */
 import { controls } from "./controls.js";
 import { one } from "./page.js";
-import { markTried } from "./progress.js";
+import { letGo } from "./progress.js";
 import { setControls, state } from "./state.js";
 
 /** @typedef {import("./chart.js").Chart} Chart @typedef {{index: number, x: number, y: number}} Spot In pixels. */
@@ -14,10 +14,13 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 function spots({ view, spec, frame }, role) {
   const control = controls[spec.pick[role]];
   const offered = control.offered(state.setting);
-  if (role !== "probe") return offered.map((index) => ({ index, x: 0, y: 0, [role]: view.scale(role)(control.value(index)) }));
+  if (role !== "probe")
+    return offered.map((index) => ({ index, x: 0, y: 0, [role]: view.scale(role)(control.value(index)) }));
   const table = frame?.tables.get(control.options.points);
   const [xs, ys] = ["x", "y"].map((axis) => table?.columns.get(control.options[axis])?.cells ?? []);
-  return offered.slice(0, xs.length).map((index) => ({ index, x: view.scale("x")(xs[index]), y: view.scale("y")(ys[index]) }));
+  return offered
+    .slice(0, xs.length)
+    .map((index) => ({ index, x: view.scale("x")(xs[index]), y: view.scale("y")(ys[index]) }));
 }
 
 /** @param {Spot[]} candidates @param {(spot: Spot) => number} cost @returns {number | undefined} */
@@ -35,35 +38,46 @@ export function attachPicking(chart) {
 
   /** @param {(candidates: Spot[], role: string) => number | undefined} choose */
   const move = (choose) =>
-    setControls(Object.fromEntries(roles.map((role, n) => [ids[n], choose(spots(chart, role), role) ?? state.setting[ids[n]]])));
+    setControls(
+      Object.fromEntries(roles.map((role, n) => [ids[n], choose(spots(chart, role), role) ?? state.setting[ids[n]]])),
+    );
 
   /** @param {PointerEvent} event */
   const point = (event) => {
     const svg = one("svg", chart.box);
     if (!svg || !chart.frame) return;
-    const [{ left, top, width }, [originX, originY], padding] = [svg.getBoundingClientRect(), view.origin(), view.padding()];
+    const [{ left, top, width }, [originX, originY], padding] = [
+      svg.getBoundingClientRect(),
+      view.origin(),
+      view.padding(),
+    ];
     const zoom = svg.width.baseVal.value / width;
-    const [x, y] = [(event.clientX - left) * zoom - originX - padding.left, (event.clientY - top) * zoom - originY - padding.top];
+    const [x, y] = [
+      (event.clientX - left) * zoom - originX - padding.left,
+      (event.clientY - top) * zoom - originY - padding.top,
+    ];
     move((candidates) => cheapest(candidates, (spot) => Math.hypot(spot.x - x, spot.y - y)));
   };
 
+  /** @type {PointerEvent | undefined} A touch that may yet turn out to be a scroll. */
+  let undecided;
   panel.addEventListener("pointerdown", (event) => {
     if (event.button) return;
     panel.setPointerCapture(event.pointerId);
-    if (event.pointerType !== "touch") point(event); // a touch may yet turn out to be a scroll
+    if (event.pointerType === "touch") undecided = event;
+    else point(event);
   });
   panel.addEventListener("pointermove", (event) => {
-    const sideways = event.pointerType !== "touch" || Math.abs(event.movementX) > Math.abs(event.movementY) || panel.dataset.dragging;
-    if (!sideways || !(spec.pick.hover || panel.hasPointerCapture(event.pointerId))) return;
-    if (event.pointerType === "touch") panel.dataset.dragging = "true";
-    point(event);
+    if (undecided && Math.abs(event.x - undecided.x) < Math.abs(event.y - undecided.y) + 4) return;
+    undecided = undefined;
+    if (spec.pick.hover || panel.hasPointerCapture(event.pointerId)) point(event);
   });
   panel.addEventListener("pointerup", (event) => {
     if (!panel.hasPointerCapture(event.pointerId)) return;
     point(event);
-    markTried(ids);
+    letGo(ids);
   });
-  panel.addEventListener("lostpointercapture", () => delete panel.dataset.dragging);
+  panel.addEventListener("lostpointercapture", () => (undecided = undefined));
   panel.addEventListener("keydown", (event) => {
     if (!ARROWS[event.key] || !chart.frame || event.altKey || event.metaKey) return;
     event.preventDefault();
@@ -75,6 +89,6 @@ export function attachPicking(chart) {
         return ahead > 1e-6 ? ahead + 2 * aside : Infinity;
       });
     });
-    markTried(ids);
+    letGo(ids);
   });
 }

@@ -1,7 +1,7 @@
 /** What the reader has done, kept in this browser. Without storage it lasts as long as the page. */
 import { ABSENT, controls } from "./controls.js";
 import { page } from "./page.js";
-import { announce, state } from "./state.js";
+import { announce, state, writeUrl } from "./state.js";
 
 const PROGRESS_FORMAT = 1;
 // Sites on one host, and all sites on file://, share one storage, so the key is where this site lives.
@@ -18,7 +18,7 @@ function readProgress() {
   return { format: PROGRESS_FORMAT, pages: {} };
 }
 
-const remembered = readProgress().pages[page.page] ?? {};
+const remembered = { ...readProgress().pages[page.page] };
 
 /** @param {string} key */
 export function recall(key) {
@@ -29,7 +29,7 @@ export function recall(key) {
 export function remember(key, value) {
   remembered[key] = value;
   const stored = readProgress(); // afresh, since another tab may have added to it
-  (stored.pages[page.page] ??= {})[key] = value;
+  stored.pages[page.page] = { ...stored.pages[page.page], [key]: value };
   try {
     localStorage.setItem(progressKey, JSON.stringify(stored));
   } catch {
@@ -45,19 +45,45 @@ export function forgetProgress() {
   }
 }
 
+/** @param {string} id */
+function triedSpellings(id) {
+  return [recall(`tried:${id}`) ?? []].flat().map(String);
+}
+
 /** @param {string} id @returns {number[]} The values that the reader has let go of. */
 export function triedIndices(id) {
-  /** @type {string[]} */
-  const spellings = recall(`tried:${id}`) ?? [];
-  return spellings.flatMap((spelling) => controls[id].find(spelling) ?? []);
+  return triedSpellings(id).flatMap((spelling) => controls[id].find(spelling) ?? []);
 }
 
 /** @param {string[]} ids */
 export function markTried(ids) {
   for (const id of ids.filter((id) => page.counted.includes(id) && state.setting[id] !== ABSENT)) {
-    const [earlier, spelling] = [recall(`tried:${id}`) ?? [], controls[id].spelling(state.setting[id])];
+    const [earlier, spelling] = [triedSpellings(id), controls[id].spelling(state.setting[id])];
     if (earlier.includes(spelling)) continue;
     remember(`tried:${id}`, [...earlier, spelling]);
     announce([id]);
   }
+}
+
+/** @type {string[] | undefined} While an arrow key is down: the controls that it has moved. */
+let underKey;
+
+/** The reader has settled on these controls' values. A held key is like a drag: only where it stops counts.
+ * @param {string[]} ids */
+export function letGo(ids) {
+  if (underKey) {
+    underKey = ids;
+  } else if (ids.length) {
+    markTried(ids);
+    writeUrl();
+  }
+}
+
+addEventListener("keydown", ({ key }) => /^(Arrow|Page)/.test(key) && (underKey ??= []), true);
+for (const type of ["keyup", "blur"]) {
+  addEventListener(type, () => {
+    const ids = underKey ?? [];
+    underKey = undefined;
+    letGo(ids);
+  });
 }

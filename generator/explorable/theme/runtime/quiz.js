@@ -10,7 +10,9 @@ function showMarks(quiz, marked) {
     one(".reason", answer).hidden = !marked || !(one(":checked", answer) || answer.hasAttribute("data-correct"));
   }
   const points = Number(quiz.getAttribute("data-points"));
-  const [score, total] = ["[data-correct] :checked", ".question"].map((selector) => all(selector, quiz).length * points);
+  const [score, total] = ["[data-correct] :checked", ".question"].map(
+    (selector) => all(selector, quiz).length * points,
+  );
   setText(one('[role="status"]', quiz), marked ? label("score", { score, total }) : "");
   setText(one('[data-action="mark"]', quiz), label(marked ? "retry" : "check_answers"));
 }

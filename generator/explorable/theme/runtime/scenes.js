@@ -2,17 +2,20 @@
 import { all, one } from "./page.js";
 import { setControls } from "./state.js";
 
-const stacked = matchMedia("(max-width: 859px)"); // as in figures.css
+const stacked = matchMedia("(max-width: 859px)"); // as in scenes.css
 
 /** A figure that would cover the prose, or never be seen whole, scrolls like any other.
  * @param {HTMLElement} pinned */
 function measure(pinned) {
   const caption = stacked.matches ? one("figcaption", pinned).offsetHeight + 6 : 0;
   pinned.style.setProperty("--caption", `${caption}px`);
+  pinned.parentElement?.style.setProperty("--covered", `${pinned.offsetHeight - caption}px`);
   pinned.classList.toggle("too-tall", pinned.offsetHeight - caption > innerHeight * (stacked.matches ? 0.72 : 1.1));
 }
 
-const pinnedSizes = new ResizeObserver((entries) => entries.forEach(({ target }) => measure(/** @type {HTMLElement} */ (target))));
+const pinnedSizes = new ResizeObserver((entries) =>
+  entries.forEach(({ target }) => measure(/** @type {HTMLElement} */ (target))),
+);
 
 export function adoptScenes() {
   pinnedSizes.disconnect();
@@ -22,7 +25,9 @@ export function adoptScenes() {
 /** @param {boolean} apply False on arrival, so that the setting in a link stands until the reader scrolls on. */
 function followScenes(apply) {
   for (const group of new Set(all("[data-scene]").map((scene) => scene.parentElement))) {
-    const cover = stacked.matches ? (one(".pinned", group.closest(".beside") ?? group)?.getBoundingClientRect().bottom ?? 0) : 0;
+    const cover = stacked.matches
+      ? (one(".pinned", group.closest(".beside") ?? group)?.getBoundingClientRect().bottom ?? 0)
+      : 0;
     const line = (Math.min(Math.max(cover, 0), innerHeight * 0.8) + innerHeight) / 2;
     const scenes = all(":scope > [data-scene]", group);
     const current = scenes.findLast((scene) => scene.getBoundingClientRect().top < line);
@@ -34,7 +39,8 @@ function followScenes(apply) {
 
 export function startScenes() {
   let settled = !location.search;
-  for (const type of ["wheel", "touchmove", "keydown", "pointerdown"]) addEventListener(type, () => (settled = true), { passive: true });
+  for (const type of ["wheel", "touchmove", "keydown", "pointerdown"])
+    addEventListener(type, () => (settled = true), { passive: true });
   addEventListener("load", () => setTimeout(() => (settled = true), 300));
   addEventListener("scroll", () => followScenes(settled), { passive: true });
   addEventListener("resize", () => all(".pinned").forEach(measure));

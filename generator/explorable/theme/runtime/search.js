@@ -14,10 +14,18 @@ function* matches(index, words) {
     for (const [anchor, heading, text] of sections) {
       const [name, own, body] = [fold(`${title} ${heading}`), fold(heading || title), fold(text)];
       if (!words.every((word) => name.includes(word) || body.includes(word))) continue;
-      const score = words.reduce((sum, word) => sum + 10 * Number(own.includes(word)) + Math.min(5, body.split(word).length - 1), 0);
+      const score = words.reduce(
+        (sum, word) => sum + 10 * Number(own.includes(word)) + Math.min(5, body.split(word).length - 1),
+        0,
+      );
       const start = Math.max(0, text.lastIndexOf(" ", body.indexOf(words[0]) - 40));
       const excerpt = `${start ? "…" : ""}${text.slice(start, start + 140)}${text.length > start + 140 ? "…" : ""}`;
-      yield { score, excerpt, href: page.root + url + (anchor && `#${anchor}`), title: heading ? `${title} › ${heading}` : title };
+      yield {
+        score,
+        excerpt,
+        href: page.root + url + (anchor && `#${anchor}`),
+        title: heading ? `${title} › ${heading}` : title,
+      };
     }
   }
 }
@@ -28,8 +36,17 @@ async function runSearch(input) {
   const index = await loadJson("assets/search.json").catch(() => undefined);
   const words = fold(input.value).split(/\s+/).filter(Boolean);
   const found = index && words.length ? [...matches(index, words)].sort((a, b) => b.score - a.score).slice(0, 20) : [];
-  setText(status, !index ? label("failed") : words.length && !found.length ? label("no_results") : "");
-  const links = found.map(({ href, title, excerpt }) => element("a", { href }, element("strong", {}, title), element("span", { className: "quiet" }, excerpt)));
+  setText(
+    status,
+    !index
+      ? label("failed")
+      : !words.length
+        ? ""
+        : label(found.length ? "results" : "no_results", { count: found.length }),
+  );
+  const links = found.map(({ href, title, excerpt }) =>
+    element("a", { href }, element("strong", {}, title), element("span", { className: "quiet" }, excerpt)),
+  );
   list.replaceChildren(...links.map((link) => element("li", {}, link)));
 }
 

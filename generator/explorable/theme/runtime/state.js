@@ -8,7 +8,11 @@ const URL_DELAY = 350; // Safari refuses more than about three history changes a
 const query = new URLSearchParams(location.search);
 export const state = {
   /** Replaced, never changed, so a reference to it is a snapshot. */
-  setting: settle(Object.fromEntries([...query].filter(([id]) => Object.hasOwn(controls, id)).map(([id, text]) => [id, controls[id].find(text)]))),
+  setting: settle(
+    Object.fromEntries(
+      [...query].filter(([id]) => Object.hasOwn(controls, id)).map(([id, text]) => [id, controls[id].find(text)]),
+    ),
+  ),
   /** @type {Map<Element, string[]>} The controls that each lock holds. */
   locks: new Map(),
   /** @type {((changed: string[]) => void)[]} */

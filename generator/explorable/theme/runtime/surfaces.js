@@ -15,7 +15,10 @@ function fromBase64(text) {
 async function inflate(text) {
   const stream = new DecompressionStream("deflate");
   const [writer, reader] = [stream.writable.getWriter(), stream.readable.getReader()];
-  writer.write(fromBase64(text)).then(() => writer.close()).catch(() => {}); // the reader reports any error
+  writer
+    .write(fromBase64(text))
+    .then(() => writer.close())
+    .catch(() => {}); // the reader reports any error
   const parts = [];
   for (let part = await reader.read(); !part.done; part = await reader.read()) parts.push(part.value);
   const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
@@ -74,7 +77,8 @@ export function paintSurface({ width, height, values }, source) {
     }
   }
   const context = (easel ??= element("canvas").getContext("2d", { willReadFrequently: true }));
-  if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height });
+  if (context.canvas.width !== width || context.canvas.height !== height)
+    Object.assign(context.canvas, { width, height });
   context.putImageData(image, 0, 0);
   return { src: context.canvas.toDataURL(), width, height };
 }

@@ -8,7 +8,9 @@ function showTooltip(event, content) {
   tooltip.hidden = content === undefined || content === null || content === "";
   if (tooltip.hidden) return;
   const lines = typeof content === "object" ? Object.entries(content) : [["", content]];
-  tooltip.replaceChildren(...lines.map(([name, value]) => element("div", {}, element("span", {}, name && `${name}: `), String(value))));
+  tooltip.replaceChildren(
+    ...lines.map(([name, value]) => element("div", {}, element("span", {}, name && `${name}: `), String(value))),
+  );
   document.body.append(tooltip);
   const { offsetWidth: width, offsetHeight: height } = tooltip;
   tooltip.style.left = `${Math.max(4, Math.min(event.clientX + 12, document.documentElement.clientWidth - width - 4))}px`;
@@ -24,9 +26,14 @@ export function attachTooltips(view) {
   view.tooltip(() => {});
   for (const type of ["pointermove", "pointerdown"]) {
     // A mark's tooltip is worked out by the run that hovering starts.
-    view.addEventListener(type, (/** @type {PointerEvent} */ event, /** @type {any} */ item) => setTimeout(() => showTooltip(event, item?.tooltip)));
+    view.addEventListener(type, (/** @type {PointerEvent} */ event, /** @type {any} */ item) =>
+      setTimeout(() => showTooltip(event, item?.tooltip)),
+    );
   }
-  view.addEventListener("pointerout", (/** @type {PointerEvent} */ event) => event.pointerType === "touch" || setTimeout(hideTooltip));
+  view.addEventListener(
+    "pointerout",
+    (/** @type {PointerEvent} */ event) => event.pointerType === "touch" || setTimeout(hideTooltip),
+  );
 }
 
 addEventListener("scroll", hideTooltip, { passive: true });

@@ -37,7 +37,9 @@ export function valueText(figure, frame, name, spec) {
 /** @param {HTMLTableElement} table @param {string[]} head @param {string[][]} rows */
 export function fillTable(table, head, rows) {
   const headings = head.map((name) => (name.trim() ? element("th", { scope: "col" }, name) : element("td")));
-  const body = rows.map(([first, ...rest]) => element("tr", {}, element("th", { scope: "row" }, first), ...rest.map((text) => element("td", {}, text))));
+  const body = rows.map(([first, ...rest]) =>
+    element("tr", {}, element("th", { scope: "row" }, first), ...rest.map((text) => element("td", {}, text))),
+  );
   table.createTHead().replaceChildren(element("tr", {}, ...headings));
   (table.tBodies[0] ?? table.createTBody()).replaceChildren(...body);
 }
