@@ -1,0 +1,141 @@
+"""Chapter 7: adverts that leave out the floor area, and what a linear model can do about it."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+from sklearn.dummy import DummyRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import root_mean_squared_error
+
+import explorable as ex
+from features_flats import Flats, Floats, Frame, market, matrix, rent_axis
+
+METHODS = ["Drop", "Mean", "Median", "Model"]
+
+reason = ex.choice(["At random", "Small flats"], label="Missing")
+method = ex.choice(METHODS, default="Mean", label="Remedy")
+indicator = ex.toggle(label="Indicator column")
+
+
+def hide_areas(flats: Flats, reason: str, rng: np.random.Generator) -> Flats:
+    """About a third go missing either way."""
+    chance = 1 / 3 if reason == "At random" else 1 / (1 + np.exp((flats["area"] - 53) / 6))
+    return flats | {"area": np.where(rng.random(len(flats["area"])) < chance, np.nan, flats["area"])}
+
+
+def impute(train: Flats, flats: Flats, method: str) -> Floats:
+    """The areas of `flats`, with the gaps filled by what can be learned from the training rows."""
+    if method == "Model":
+        known = ~np.isnan(train["area"])
+        from_rooms = LinearRegression().fit(matrix(train, "rooms")[known], train["area"][known])
+        return np.where(np.isnan(flats["area"]), from_rooms.predict(matrix(flats, "rooms")), flats["area"])
+    imputer = SimpleImputer(strategy=method.lower()).fit(matrix(train, "area"))
+    filled: Floats = imputer.transform(matrix(flats, "area"))[:, 0]
+    return filled
+
+
+def predict_rent(train: Flats, flats: Flats, method: str, indicator: bool) -> Floats:
+    if method == "Drop":
+        known = ~np.isnan(train["area"])
+        kept = matrix(train, "area")[known], train["rent"][known]
+        areas = np.nan_to_num(matrix(flats, "area"))
+        # A test flat cannot be dropped: it still needs a price. Without an area it gets the baseline.
+        baseline, line = DummyRegressor().fit(*kept), LinearRegression().fit(*kept)
+        return np.where(np.isnan(flats["area"]), baseline.predict(areas), line.predict(areas))
+
+    def features(rows: Flats) -> Floats:
+        return np.column_stack([impute(train, rows, method), *([np.isnan(rows["area"])] if indicator else [])])
+
+    rents: Floats = LinearRegression().fit(features(train), train["rent"]).predict(features(flats))
+    return rents
+
+
+@ex.step
+def adverts(reason: str) -> list[Flats]:
+    rng = np.random.default_rng(1)
+    return [hide_areas(flats, reason, rng) for flats in market(100, "area")]
+
+
+@ex.step
+def repair(adverts: list[Flats], method: str, indicator: bool) -> Frame:
+    train, _ = adverts
+    missing = np.isnan(train["area"])
+    area = train["area"] if method == "Drop" else impute(train, train, method)
+    ends = {"area": np.array([20.0, 120.0]), "rooms": np.ones(2)}
+    return {
+        "flats": {
+            "area": np.round(area, 1),
+            "rent": np.round(train["rent"]),
+            "missing": missing,
+            "predicted": np.round(predict_rent(train, train, method, indicator)),
+        },
+        "line": {"area": ends["area"], "rent": np.round(predict_rent(train, ends, method, indicator))},
+        "rows": int((~np.isnan(area)).sum()),
+    }
+
+
+@ex.step
+def compare(adverts: list[Flats], indicator: bool) -> Frame:
+    train, test = adverts
+    errors = [root_mean_squared_error(test["rent"], predict_rent(train, test, each, indicator)) for each in METHODS]
+    return {"errors": {"remedy": METHODS, "test": np.round(errors)}}
+
+
+by_area: dict[str, Any] = {
+    "x": alt.X("area:Q", title="Area (m²)", scale=alt.Scale(domain=[15, 125], nice=False)),
+    "y": rent_axis(600, 2200),
+}
+flats = alt.Chart(ex.table("flats"), height=280).encode(**by_area)
+filled = flats.transform_filter("datum.missing")
+errors = alt.Chart(ex.table("errors"), height=280).encode(
+    x=alt.X("test:Q", title="Test RMSE (£)", scale=alt.Scale(domain=[0, 450]), axis=alt.Axis(tickCount=4)),
+    y=alt.Y("remedy:N", title=None, sort=METHODS),
+)
+
+gaps = ex.figure(
+    repair,
+    compare,
+    chart=[
+        ex.panel(
+            flats.transform_filter("!datum.missing").mark_circle(color=ex.colors.muted, size=28)
+            + filled.mark_square(color=ex.colors.purple, size=30, opacity=0.7)
+            + alt.Chart(ex.table("line")).mark_line(color=ex.colors.blue, strokeWidth=2.5).encode(**by_area)
+            + filled.transform_calculate(rent="datum.predicted").mark_point(
+                shape="diamond", filled=True, color=ex.colors.blue, stroke=ex.colors.paper, size=130, opacity=1
+            ),
+            share=1.6,
+            phone_height=220,
+        ),
+        ex.panel(
+            errors.mark_bar(color=ex.colors.orange, size=16).encode(
+                opacity=alt.when("datum.remedy == method").then(alt.value(1)).otherwise(alt.value(0.3))
+            )
+            + errors.mark_text(align="left", dx=4, color=ex.colors.ink).encode(text="test:Q"),
+            phone_height=130,
+        ),
+    ],
+    alt="Rent against area, with a line fitted to {rows} rows, and the test error of each remedy. Areas missing: "
+    "{reason}. Remedy shown: {method}.",
+)
+
+
+def errors_when(reason: str, indicator: bool) -> dict[str, float]:
+    return dict(zip(METHODS, gaps.at(reason=reason, indicator=indicator)["errors"]["test"], strict=True))
+
+
+@ex.claim
+def at_random_a_model_imputes_best_and_the_indicator_adds_nothing() -> None:
+    plain, flagged = errors_when("At random", False), errors_when("At random", True)
+    assert plain["Model"] < 0.85 * min(plain["Drop"], plain["Mean"], plain["Median"])
+    assert np.isclose(plain["Mean"], plain["Median"], rtol=0.03)
+    assert np.allclose(list(plain.values()), list(flagged.values()), rtol=0.05)
+
+
+@ex.claim
+def when_small_flats_hide_dropping_is_worst_and_the_indicator_halves_the_error() -> None:
+    plain, flagged = errors_when("Small flats", False), errors_when("Small flats", True)
+    assert plain["Drop"] == max(plain.values())
+    assert plain["Mean"] > errors_when("At random", False)["Mean"]
+    assert flagged["Mean"] < 0.5 * plain["Mean"]

@@ -1,0 +1,222 @@
+"""Chapter 4: polynomials in time, fitted to some of the Central line's periods and tested on the rest."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import altair as alt
+import numpy as np
+from numpy.typing import NDArray
+
+import central_line
+import explorable as ex
+from polynomials import DEGREE_X, DEGREES, Floats, drawable, error_lines, fit_polynomial, hollow, rmse, solid
+
+Frame = dict[str, Any]
+
+SAMPLES = range(6)
+SIZES = range(20, 75, 5)
+TWO_YEARS = 26
+LOW, HIGH = 0, 130
+
+series = central_line.series
+degree = ex.slider(DEGREES, default=6, label="Degree")
+size = ex.slider(SIZES, label="Training periods")
+sample = ex.resample(len(SAMPLES), label="New sample")
+past_only = ex.toggle(default=True, label="Train on the past alone")
+
+
+def columns(series: Frame) -> tuple[Floats, Floats]:
+    return series["periods"]["year"], series["periods"]["operated"]
+
+
+def places(count: int, sample: int) -> NDArray[np.int64]:
+    """Each period's place in a shuffled queue. The front trains, so a larger sample includes a smaller one."""
+    return np.random.default_rng(sample).permutation(count)
+
+
+@ex.step
+def history(series: Frame) -> Frame:
+    return {"periods": {name: series["periods"][name] for name in ("year", "operated", "label")}}
+
+
+@ex.step
+def queue(series: Frame, sample: int) -> Frame:
+    return {"periods": history(series)["periods"] | {"place": places(series["count"], sample)}}
+
+
+@ex.step
+def curves(series: Frame, size: int, degree: int) -> Frame:
+    """One column of predictions for each sample."""
+    year, operated = columns(series)
+    samples = [places(len(year), sample) < size for sample in SAMPLES]
+    predicted = np.array([fit_polynomial(year[train], operated[train], degree)(year) for train in samples])
+    drawn = {str(sample): drawable(predicted[sample], LOW, HIGH, digits=1) for sample in SAMPLES}
+    return {
+        "curves": {"year": year} | drawn,
+        "disagreement": np.ptp(predicted, axis=0).mean(),
+        "worst_miss": np.abs(operated - predicted)[:, operated.argmin()].min(),
+    }
+
+
+@ex.step
+def scores(series: Frame, size: int, sample: int) -> Frame:
+    year, operated = columns(series)
+    train = places(len(year), sample) < size
+    models = [fit_polynomial(year[train], operated[train], degree) for degree in DEGREES]
+    training = [rmse(model, year[train], operated[train]) for model in models]
+    test = [rmse(model, year[~train], operated[~train]) for model in models]
+    return {
+        "errors": {"degree": DEGREES, "training": np.round(training, 2), "test": np.round(test, 2)},
+        "lockdown_trains": bool(train[operated.argmin()]),
+    }
+
+
+@ex.step(over=degree)
+def outlook(series: Frame, past_only: bool, degree: list[int]) -> Iterator[Frame]:
+    """Holds back two years' worth of periods: either the last ones, or ones picked at random."""
+    year, operated = columns(series)
+    place = np.arange(len(year)) if past_only else places(len(year), sample=0)
+    train = place < len(year) - TWO_YEARS
+    for each in degree:
+        model = fit_polynomial(year[train], operated[train], each)
+        predicted = model(year)
+        outside = np.flatnonzero((predicted < LOW) | (predicted > HIGH))[:1]
+        yield {
+            "periods": history(series)["periods"] | {"trains": train},
+            "curve": {"year": year, "operated": drawable(predicted, LOW, HIGH, digits=1)},
+            "future": {"year": year[~train][:1] if past_only else []},
+            "exit": {"year": year[outside], "upwards": predicted[outside] > HIGH},
+            "leaves": len(outside) > 0,
+            "final": predicted[-1],
+            "actual": operated[-1],
+            "training": rmse(model, year[train], operated[train]),
+            "test": rmse(model, year[~train], operated[~train]),
+        }
+
+
+TIME = alt.X("year:Q", title="Year", scale=alt.Scale(zero=False, nice=False, padding=6), axis=alt.Axis(format="d"))
+SHARE = alt.Y("operated:Q", title="Trips run (%)", scale=alt.Scale(domain=[LOW, HIGH], nice=False)).axis(
+    values=[0, 25, 50, 75, 100]
+)
+TIP = [alt.Tooltip("label:N", title="Period"), alt.Tooltip("operated:Q", title="Trips run (%)")]
+periods = alt.Chart(ex.table("periods")).encode(x=TIME, y=SHARE, tooltip=TIP)
+every_curve = (
+    alt.Chart(ex.table("curves"))
+    .transform_fold([str(sample) for sample in SAMPLES], as_=["drawn_from", "operated"])
+    .encode(x=TIME, y=SHARE, detail="drawn_from:N")
+)
+this_curve = every_curve.transform_filter("toNumber(datum.drawn_from) == sample").mark_line(
+    color=ex.colors.blue, strokeWidth=2.5, interpolate="monotone"
+)
+current_error = alt.Chart(ex.table("errors", at=degree)).encode(x=DEGREE_X)
+
+
+def dots(trains: str) -> alt.LayerChart:
+    test = hollow(periods.transform_filter(f"!({trains})"), ex.colors.orange)
+    return alt.LayerChart(layer=[test, solid(periods.transform_filter(trains), ex.colors.blue)])
+
+
+fit = ex.figure(
+    queue,
+    curves,
+    scores,
+    chart=[
+        ex.panel(dots("datum.place < size") + this_curve, share=1.7, phone_height=205),
+        ex.panel(
+            current_error.mark_rule(color=ex.colors.faint)
+            + error_lines("errors", {"training": ex.colors.blue, "test": ex.colors.orange}, [0, 40], "RMSE (points)")
+            + solid(current_error, ex.colors.blue, 80).encode(y=alt.Y("training:Q", title="RMSE (points)"))
+            + hollow(current_error, ex.colors.orange, 90).encode(y=alt.Y("test:Q", title="RMSE (points)")),
+            pick=ex.pick(x=degree),
+            phone_height=150,
+        ),
+    ],
+    readouts=[
+        ex.stat("Training RMSE", "{errors.training:,.1f}", color="blue"),
+        ex.stat("Test RMSE", "{errors.test:,.1f}", color="orange"),
+    ],
+    alt="A polynomial of degree {degree}, fitted to {size} periods, has an RMSE of {errors.training:,.1f} on them "
+    "and {errors.test:,.1f} on the other periods.",
+    tolerance=1e-6,
+)
+
+variance = ex.figure(
+    history,
+    curves,
+    chart=periods.mark_circle(color=ex.colors.muted, size=20, opacity=0.6)
+    + every_curve.mark_line(color=ex.colors.blue, strokeWidth=1.5, opacity=0.35, interpolate="monotone")
+    + this_curve,
+    readouts=[ex.stat("Mean gap, highest to lowest curve", "{disagreement:,.1f} points", color="blue")],
+    alt="Polynomials of degree {degree}, each fitted to its own {size} periods. On average the highest and the lowest "
+    "are {disagreement:,.1f} points apart.",
+    tolerance=1e-6,
+)
+
+future = alt.Chart(ex.table("future")).encode(x=TIME)
+way_out = alt.Chart(ex.table("exit")).transform_calculate(operated=f"datum.upwards ? {HIGH - 5} : {LOW + 5}")
+
+forecast = ex.figure(
+    outlook,
+    chart=future.mark_rect(color=ex.colors.orange_tint, opacity=0.55, tooltip=None).encode(x2=alt.value("width"))
+    + future.mark_text(text="Forecast", align="right", dx=-5, color=ex.colors.orange).encode(
+        x=alt.value("width"), y=alt.datum(112)
+    )
+    + dots("datum.trains")
+    + alt.Chart(ex.table("curve")).mark_line(color=ex.colors.blue, strokeWidth=2.5).encode(x=TIME, y=SHARE)
+    + way_out.mark_text(align="right", dx=-14, fontWeight="bold", color=ex.colors.ink)
+    .transform_calculate(words="'Leaves the chart ' + (datum.upwards ? '↑' : '↓')")
+    .encode(x=TIME, y=SHARE, text="words:N"),
+    readouts=[
+        ex.stat("Training RMSE", "{training:,.1f}", color="blue"),
+        ex.stat("Test RMSE", "{test:,.1f}", color="orange"),
+        ex.stat("ŷ for the last period", "{final:,.0f}%"),
+    ],
+    alt="A polynomial of degree {degree} predicts {final:,.0f}% for the last period, when {actual}% of trips ran.",
+    tolerance=1e-6,
+)
+
+
+def errors_by_sample(kind: str, size: int) -> Floats:
+    """A row for each sample and a column for each degree."""
+    return np.array([fit.at(size=size, sample=sample)["errors"][kind] for sample in SAMPLES])
+
+
+@ex.claim
+def training_error_never_rises_with_degree() -> None:
+    for size in SIZES:
+        assert (np.diff(errors_by_sample("training", size)) <= 0).all()
+
+
+@ex.claim
+def degree_15_hugs_20_periods_and_is_far_worse_than_a_constant_on_the_rest() -> None:
+    training, test = errors_by_sample("training", 20), errors_by_sample("test", 20)
+    assert np.median(training[:, 15] / training[:, 0]) < 0.5
+    assert (test[:, 15] > 3 * test[:, 0]).all()
+
+
+@ex.claim
+def no_degree_beats_the_constant_by_much_on_20_periods() -> None:
+    typical = np.median(errors_by_sample("test", 20), axis=0)
+    assert typical.min() > 0.8 * typical[0]
+
+
+@ex.claim
+def lines_agree_with_each_other_and_all_miss_the_lockdown() -> None:
+    stiff, flexible = variance.at(degree=1, size=20), variance.at(degree=10, size=20)
+    assert flexible["disagreement"] > 5 * stiff["disagreement"]
+    assert all(variance.at(degree=1, size=size)["worst_miss"] > 40 for size in SIZES)
+
+
+@ex.claim
+def more_data_tames_degree_10() -> None:
+    few, many = variance.at(degree=10, size=20), variance.at(degree=10, size=70)
+    assert many["disagreement"] < few["disagreement"] / 5
+    assert np.median(errors_by_sample("test", 70)[:, 10]) < np.median(errors_by_sample("test", 20)[:, 10]) / 2
+
+
+@ex.claim
+def degree_10_fills_gaps_but_cannot_forecast() -> None:
+    gaps, ahead = forecast.at(degree=10, past_only=False), forecast.at(degree=10, past_only=True)
+    assert ahead["leaves"] and not gaps["leaves"]
+    assert ahead["test"] > 10 * gaps["test"]
+    assert not any(forecast.at(degree=degree, past_only=True)["leaves"] for degree in (0, 1))
