@@ -1,0 +1,239 @@
+"""Chapter 13: a signal travels from a digit's pixels to ten probabilities."""
+
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+import explorable as ex
+from diagram import INK, UNIT, VIVID, labels, paper
+from digit_reader import HIDDEN, Floats, Reader, explained_by_digit, train_reader
+
+column = ex.slider(range(1, 6), default=4, label="Column")
+row = ex.slider(range(1, 5), default=4, label="Row, from the bottom")
+signal = ex.play(np.linspace(0, 3, 25), default=3, label="Layers passed", format=".1f", per_second=8)
+layer = ex.choice({"First": 1, "Second": 2}, label="Hidden layer")
+unit = ex.slider(range(1, HIDDEN + 1), label="Neuron")
+
+STRONGEST = 36  # links drawn into each layer
+PIXEL = 0.36
+# Where each pixel and each neuron is drawn, as rows of (x, y).
+PLACES = [
+    np.array([(-4.75 + PIXEL * (n % 8 - 3.5), -0.3 - PIXEL * (n // 8 - 3.5)) for n in range(64)]),
+    np.column_stack([[-1.7] * HIDDEN, np.linspace(4, -4.6, HIDDEN)]),
+    np.column_stack([[0.6] * HIDDEN, np.linspace(4, -4.6, HIDDEN)]),
+    np.column_stack([[2.9] * 10, np.linspace(3.6, -4.2, 10)]),
+]
+
+
+def tile(pixels: Floats, x: float, y: float, side: float, **precision: Any) -> ex.Surface:
+    """64 pixels as a square picture. An image's first row is its top, and a surface's is its bottom."""
+    reach = side * 7 / 16
+    return ex.Surface(pixels.reshape(8, 8)[::-1], x=(x - reach, x + reach), y=(y - reach, y + reach), **precision)
+
+
+def handwriting(pixels: Floats, x: float, y: float, side: float) -> ex.Surface:
+    return tile(pixels, x, y, side, levels=17, limits=(0, 1))
+
+
+@ex.step
+def reader() -> Reader:
+    return train_reader()
+
+
+@ex.step
+def on_offer(reader: Reader) -> list[int]:
+    """Twenty test digits: the first of each kind, then the one of each kind that the network finds hardest."""
+    belief = reader.layers()[-1][np.arange(len(reader.truth)), reader.truth]
+    kinds = [np.flatnonzero(reader.truth == digit) for digit in range(10)]
+    return [int(kind[0]) for kind in kinds] + [int(kind[belief[kind].argmin()]) for kind in kinds]
+
+
+@ex.step
+def facts(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
+    *layers, probabilities = reader.layers()
+    wrong = probabilities.argmax(axis=1) != reader.truth
+    boldest = int(np.argmax((probabilities.max(axis=1) * wrong)[on_offer]))
+    explained = [explained_by_digit(activations, reader.truth) for activations in layers]
+    return {
+        "accuracy": 1 - wrong.mean(),
+        "parameters": sum(part.size for part in reader.model.coefs_ + reader.model.intercepts_),
+        "mistake_column": boldest % 5 + 1,
+        "mistake_row": 4 - boldest // 5,
+        "mistake_confidence": probabilities[on_offer[boldest]].max(),
+        **dict(zip(["pixels", "first", "second"], explained, strict=True)),
+    }
+
+
+@ex.step
+def tray(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
+    wrong = reader.model.predict(reader.images) != reader.truth
+    places = [(n % 5 + 1, 4 - n // 5) for n in range(20)]
+    return {
+        "offered": [
+            {"across": x, "down": y, "wrong": wrong[n], "picture": handwriting(reader.images[n], x, y, 0.84)}
+            for n, (x, y) in zip(on_offer, places, strict=True)
+        ]
+    }
+
+
+@ex.step
+def read(reader: Reader, on_offer: list[int], column: int, row: int) -> dict[str, Any]:
+    chosen = on_offer[5 * (4 - row) + column - 1]
+    layers = [activations[chosen] for activations in reader.layers()]
+    nodes, links = [], []
+    for depth, weights in enumerate(reader.model.coefs_, start=1):
+        for number, ((x, y), activation) in enumerate(zip(PLACES[depth].round(2), layers[depth], strict=True)):
+            nodes.append({"depth": depth, "number": number, "x": x, "y": y, "activation": round(activation, 3)})
+        carried = layers[depth - 1][:, None] * weights
+        for link in np.sort(np.argsort(-np.abs(carried), axis=None)[:STRONGEST]):
+            source, target = divmod(link, weights.shape[1])
+            ends = np.round([*PLACES[depth - 1][source], *PLACES[depth][target]], 2)
+            share = round(carried[source, target] / np.abs(carried).max(), 2)
+            links.append({"depth": depth, **dict(zip(["x", "y", "to_x", "to_y"], ends, strict=True)), "carried": share})
+    answer, written = layers[-1].argmax(), reader.truth[chosen]
+    return {
+        "image": handwriting(layers[0], -4.75, -0.3, 8 * PIXEL),
+        "nodes": nodes,
+        "links": links,
+        "written": written,
+        "answer": answer,
+        "confidence": layers[-1].max(),
+        "correct": answer == written,
+    }
+
+
+TRAY, PAPER = paper(5.1, 4.1, centre=(3, 2.5)), paper(12.6, 10)
+
+
+def pictures(name: str, **options: Any) -> alt.Chart:
+    return ex.heatmap(name, smooth=False, legend=False, **({"domain": (0, 1), "ramp": INK} | options))
+
+
+offered = alt.Chart(ex.table("offered")).transform_calculate(x="datum.across", y="datum.down").encode(**TRAY)
+choices = alt.layer(
+    pictures("offered", column="picture").encode(**TRAY),
+    offered.transform_filter("datum.across == column && datum.down == row").mark_point(
+        shape="square", size=alt.expr(f"pow(0.92 * {UNIT}, 2)"), color=ex.colors.ink, strokeWidth=2.5, tooltip=None
+    ),
+    offered.transform_filter("datum.wrong").mark_text(
+        text="×",
+        color=ex.colors.orange,
+        fontSize=16,
+        fontWeight=700,
+        dx=alt.expr(f"0.32 * {UNIT}"),
+        dy=alt.expr(f"-0.29 * {UNIT}"),
+    ),
+    height=400,
+)
+
+# How far the signal has come along the links into a layer, from 0 to 1. A neuron lights up as it arrives.
+TRAVELLED = "clamp(signal - datum.depth + 1, 0, 1)"
+nodes = alt.Chart(ex.table("nodes")).transform_calculate(lit=f"datum.activation * pow({TRAVELLED}, 6)").encode(**PAPER)
+outputs = nodes.transform_filter("datum.depth == 3")
+NODE_SIZE = alt.value(alt.expr(f"pow((datum.depth == 3 ? 0.7 : 0.47) * {UNIT}, 2)"))
+network = alt.layer(
+    alt.Chart(ex.table("links"))
+    .transform_calculate(x2=f"lerp([datum.x, datum.to_x], {TRAVELLED})", y2=f"lerp([datum.y, datum.to_y], {TRAVELLED})")
+    .mark_rule(opacity=0.5)
+    .encode(
+        **PAPER,
+        x2="x2",
+        y2="y2",
+        color=alt.condition("datum.carried > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
+        strokeWidth=alt.value(alt.expr(f"0.07 * {UNIT} * pow(datum.carried, 2)")),
+    ),
+    pictures("image").encode(**PAPER),
+    nodes.mark_point(fill=ex.colors.paper, stroke=ex.colors.muted, strokeWidth=1, opacity=1, tooltip=None).encode(
+        size=NODE_SIZE
+    ),
+    nodes.mark_circle(color=ex.colors.gold).encode(
+        size=NODE_SIZE,
+        opacity=alt.Opacity("lit:Q", scale=None),
+        tooltip=alt.Tooltip("activation:Q", title="Activation", format=".3f"),
+    ),
+    outputs.mark_text(fontWeight=600).encode(text="number:N"),
+    outputs.transform_calculate(x="3.45", x2="3.48 + 1.6 * datum.lit")
+    .mark_rule(color=ex.colors.gold, strokeWidth=alt.expr(f"0.4 * {UNIT}"))
+    .encode(x2="x2"),
+    outputs.transform_filter("signal == 3 && datum.activation >= 0.01")
+    .transform_calculate(x="3.6 + 1.6 * datum.lit")
+    .mark_text(align="left")
+    .encode(text=alt.Text("activation:Q", format=".0%")),
+    labels((-4.75, 4.7, "Pixels"), (-1.7, 4.7, "Layer 1"), (0.6, 4.7, "Layer 2"), (4.1, 4.7, "Probability"))
+    .mark_text(fontWeight=600)
+    .encode(**PAPER),
+    height=400,
+)
+
+reading = ex.figure(
+    tray,
+    read,
+    chart=[
+        ex.panel(network, share=2, phone_height=280),
+        ex.panel(choices, pick=ex.pick(x=column, y=row), phone_height=190),
+    ],
+    readouts=[
+        ex.stat("Written", "{written}"),
+        ex.stat("Read as", "{answer}"),
+        ex.stat("Confidence", "{confidence:.1%}", color="gold"),
+    ],
+    alt="The network reads a handwritten {written} as {answer}, with a probability of {confidence:.1%}.",
+)
+
+
+@ex.step
+def study(reader: Reader, layer: int, unit: int) -> dict[str, Any]:
+    activation, pull = reader.layers()[layer][:, unit - 1], reader.pull(layer)[:, unit - 1]
+    favourites = reader.images[np.argsort(-activation)[:9]]
+    by_digit = [activation[reader.truth == digit] for digit in range(10)]
+    low, middle, high = np.round([np.quantile(group, [0.1, 0.5, 0.9]) for group in by_digit], 3).T
+    return {
+        "pull": tile(pull / np.abs(pull).max(), -1.7, -0.2, 2.9, levels=65, limits=(-1, 1)),
+        "favourites": {"picture": [handwriting(x, 0.7 + n % 3, 0.8 - n // 3, 0.9) for n, x in enumerate(favourites)]},
+        "by_digit": {"digit": range(10), "low": low, "middle": middle, "high": high},
+        "explained": explained_by_digit(activation[:, None], reader.truth),
+    }
+
+
+CARD = paper(6.5, 3.6)
+by_digit = alt.Chart(ex.table("by_digit"), height=240).encode(x=alt.X("digit:O", title="Digit written"))
+ACTIVATION = {"title": "Activation", "scale": alt.Scale(domain=(0, 1))}
+tastes = ex.figure(
+    study,
+    chart=[
+        alt.layer(
+            pictures("pull", domain=(-1, 1), ramp=VIVID).encode(**CARD),
+            pictures("favourites", column="picture").encode(**CARD),
+            labels((-1.7, 1.55, "Where it wants ink"), (1.7, 1.55, "What excites it most"))
+            .mark_text(fontWeight=600)
+            .encode(**CARD),
+            height=240,
+        ),
+        by_digit.mark_bar(color=ex.colors.gold).encode(y=alt.Y("middle:Q", **ACTIVATION))
+        + by_digit.mark_rule(strokeWidth=1.5).encode(y=alt.Y("low:Q", **ACTIVATION), y2="high"),
+    ],
+    readouts=[ex.stat("Share of its variation that the digit explains", "{explained:.0%}", color="gold")],
+    alt="What excites neuron {unit} of the {layer} hidden layer. The digit explains {explained:.0%} of its variation.",
+)
+
+
+@ex.claim
+def the_tray_has_right_readings_and_confident_mistakes() -> None:
+    frames = [reading.at(column=x, row=y) for x in range(1, 6) for y in range(1, 5)]
+    assert sum(frame["correct"] for frame in frames) >= 8
+    assert max(frame["confidence"] for frame in frames if not frame["correct"]) > 0.9
+
+
+@ex.claim
+def the_second_layer_cares_more_about_the_digit_than_the_first() -> None:
+    first, second = (
+        [tastes.at(layer=name, unit=n + 1)["explained"] for n in range(HIDDEN)] for name in ("First", "Second")
+    )
+    assert np.mean(second) > np.mean(first) + 0.03
+
+
+@ex.claim
+def most_neurons_fire_for_several_digits() -> None:
+    medians = [tastes.at(layer="Second", unit=n + 1)["by_digit"]["middle"] for n in range(HIDDEN)]
+    assert np.mean(np.sum(np.array(medians) > 0.5, axis=1) > 1) > 0.75

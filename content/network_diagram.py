@@ -1,0 +1,108 @@
+"""A network as a picture: a square for each neuron that shows its response, and a curve for each weight."""
+
+from collections.abc import Sequence
+from itertools import pairwise, product
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+import explorable as ex
+from backprop import Floats, Network
+from diagram import UNIT, VIVID, paper
+from trips import grid, standardise
+
+WIDTH, HEIGHT = 11.6, 10.3
+PAPER = paper(WIDTH, HEIGHT)
+MIDDLE, TOP = 0.55, 4.9  # heights of the output neuron and of the headings
+SMALL, LARGE = 0.86, 1.3  # sides of a square
+CELLS = 14
+THUMBNAIL = standardise(grid(CELLS))
+
+
+def squares(sizes: Sequence[int]) -> list[list[dict[str, float]]]:
+    """For each layer, the centre and half the side of each neuron's square, from the top down."""
+    columns = np.linspace(-1, 1, len(sizes)) * (WIDTH - LARGE - 0.3) / 2
+    placed = []
+    for x, count in zip(columns, sizes, strict=True):
+        side, pitch = (SMALL, 1) if count > 4 else (LARGE, 1.9 if count > 2 else 2.8)
+        heights = MIDDLE + pitch * ((count - 1) / 2 - np.arange(count))
+        placed.append([{"x": round(x, 3), "y": round(y, 3), "half": side / 2} for y in heights])
+    return placed
+
+
+def picture(response: Floats, x: float, y: float, half: float) -> ex.Surface:
+    """A response to each row of THUMBNAIL, placed to fill a square."""
+    reach = round(half * (CELLS - 1) / CELLS, 3)  # to the middle of the outermost cell
+    cells = response.reshape(CELLS, CELLS)
+    return ex.Surface(cells, x=(x - reach, x + reach), y=(y - reach, y + reach), levels=21, limits=(-1, 1))
+
+
+def outline(sizes: Sequence[int]) -> dict[str, Any]:
+    """The tables that training leaves alone."""
+    columns = squares(sizes)
+    names = ["Inputs", *[f"Layer {n}" for n in range(1, len(sizes) - 1)], "Output"]
+    ends = zip([*columns[0], *columns[-1]], ["delay", "share", "p(late)"], strict=True)
+    return {
+        "frames": [square for column in columns for square in column],
+        "headings": {"x": [column[0]["x"] for column in columns], "y": [TOP] * len(columns), "text": names},
+        "captions": [{"x": square["x"], "y": square["y"] - 1.05, "text": text} for square, text in ends],
+        "inputs": {"response": [picture(THUMBNAIL[:, n] / 2, **square) for n, square in enumerate(columns[0])]},
+    }
+
+
+def thumbnails_of(network: Network) -> dict[str, Any]:
+    _, *hidden, p = network.forward(THUMBNAIL)
+    responses = np.hstack([*hidden, 2 * p - 1]).T
+    places = [square for column in squares(network.sizes)[1:] for square in column]
+    return {"thumbnails": {"response": [picture(r, **square) for r, square in zip(responses, places, strict=True)]}}
+
+
+def links_of(moments: Sequence[Network]) -> dict[str, Any]:
+    """A row for each link: its curve as an SVG path, the neuron that it feeds, and its weight at each moment."""
+    sizes, links = moments[0].sizes, []
+    for layer, (sources, targets) in enumerate(pairwise(squares(sizes))):
+        weights = np.round([network.weights[layer] for network in moments], 2)
+        for (i, source), (j, target) in product(enumerate(sources), enumerate(targets)):
+            start = source["x"] + source["half"]
+            run, drop = target["x"] - target["half"] - start, source["y"] - target["y"]
+            links.append(
+                {
+                    "x": round(start, 3),
+                    "y": source["y"],
+                    "curve": f"M0,0C{run / 2:.2f},0 {run / 2:.2f},{drop:.2f} {run:.2f},{drop:.2f}",
+                    "target": sum(sizes[1 : layer + 1]) + j,
+                    "weights": weights[:, i, j],
+                }
+            )
+    return {"links": links}
+
+
+def link_marks(moment: str, lit: str = "true") -> alt.Chart:
+    """`moment` picks one of a link's weights, and links that are not `lit` fade. Both are Vega expressions."""
+    marks: alt.Chart = (
+        alt.Chart(ex.table("links"))
+        .transform_calculate(weight=f"datum.weights[{moment}]", strength="abs(datum.weight)")
+        .mark_point(filled=False, size=alt.expr(f"pow(2 * {UNIT}, 2)"))
+        .encode(
+            **PAPER,
+            shape=alt.Shape("curve:N", scale=None),
+            stroke=alt.condition("datum.weight > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
+            strokeWidth=alt.value(alt.expr(f"{UNIT} * (0.01 + 0.03 * min(datum.strength, 6))")),
+            opacity=alt.value(alt.expr(f"{lit} ? min(0.25 + 0.25 * datum.strength, 0.8) : 0.08")),
+            tooltip=alt.Tooltip("weight:Q", title="Weight", format="+.2f"),
+        )
+    )
+    return marks
+
+
+neuron_marks = alt.layer(
+    ex.heatmap("inputs", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
+    ex.heatmap("thumbnails", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
+    alt.Chart(ex.table("frames"))
+    .mark_point(shape="square", filled=False, stroke=ex.colors.ink, strokeWidth=1.2, strokeJoin="round", tooltip=None)
+    .encode(size=alt.value(alt.expr(f"pow(2 * datum.half * {UNIT}, 2)"))),
+    alt.Chart(ex.table("headings")).mark_text(fontWeight=600).encode(text="text:N"),
+    alt.Chart(ex.table("captions")).mark_text(color=ex.colors.muted).encode(text="text:N"),
+)
+neuron_marks.layer = [layer.encode(**PAPER) for layer in neuron_marks.layer]

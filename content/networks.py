@@ -1,0 +1,171 @@
+"""Chapter 12: a network learns to tell late trips from punctual ones."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import altair as alt
+import numpy as np
+
+import explorable as ex
+from backprop import ACTIVATIONS, Activation, Network, train
+from diagram import labels
+from network_diagram import PAPER, link_marks, links_of, neuron_marks, outline, thumbnails_of
+from trips import SHAPES, Trips, delay_axis, grid, make_trips, share_axis, standardise, surface, trip_marks, trip_tables
+
+# Most happens early, so the early epochs are kept closer together.
+EPOCHS = [0, 2, 5, 10, 15, 20, 30, 40, 50, 60, 80, 100, 120, 140, 160, 180, 200, 230, 260, 300]
+EPOCHS += [350, 400, 450, 500, 600, 700, 800, 1000, 1200, 1500]
+
+epoch = ex.play(EPOCHS, default=EPOCHS[-1], label="Epoch", per_second=7)
+shape = ex.choice(SHAPES, default="Spiral", label="Data")
+neurons = ex.choice([2, 3, 4, 8], default=8, label="Neurons")
+layers = ex.choice([1, 2], default=2, label="Layers")
+activation = ex.choice(ACTIVATIONS, label="Activation")
+
+
+@ex.step
+def journeys(shape: str) -> Trips:
+    # Clearer shapes than in earlier chapters, so that what holds a network back is its size and not the noise.
+    return make_trips(shape, train=200, test=200, noise=0.1 if shape == "Spiral" else 0.16)
+
+
+@ex.step
+def dots(journeys: Trips) -> dict[str, Any]:
+    return {"train_trips": trip_tables(journeys)["train_trips"]}
+
+
+@ex.step
+def history(journeys: Trips, neurons: int, layers: int, activation: Activation) -> list[Network]:
+    """The network at each of EPOCHS. One run of training serves them all."""
+    start = Network([2, *[neurons] * layers, 1], activation)
+    return list(train(start, standardise(journeys.train), journeys.train_late, EPOCHS))
+
+
+@ex.step
+def progress(history: list[Network], journeys: Trips) -> dict[str, Any]:
+    training, test = standardise(journeys.train), standardise(journeys.test)
+    scores = [
+        {
+            "epoch": epoch,
+            "training": round(network.loss(training, journeys.train_late), 3),
+            "test": round(network.loss(test, journeys.test_late), 3),
+            "accuracy": np.mean((network.probability(test) > 0.5) == journeys.test_late),
+        }
+        for epoch, network in zip(EPOCHS, history, strict=True)
+    ]
+    return {"scores": scores, "parameter_count": history[0].parameters.size}
+
+
+@ex.step
+def layout(neurons: int, layers: int) -> dict[str, Any]:
+    return outline([2, *[neurons] * layers, 1])
+
+
+@ex.step
+def wiring(history: list[Network]) -> dict[str, Any]:
+    return links_of(history)
+
+
+@ex.step(over=epoch)
+def responses(history: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]]:
+    for wanted in epoch:
+        yield thumbnails_of(history[EPOCHS.index(wanted)])
+
+
+@ex.step(over=epoch)
+def verdict(history: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]]:
+    """The score is smooth where the probability is a cliff, so a coarse grid of it still gives a true boundary."""
+    rows = standardise(grid(44))
+    for wanted in epoch:
+        yield {"score": surface(history[EPOCHS.index(wanted)].score(rows), levels=64, limits=(-8, 8))}
+
+
+# The colour of each score's probability, so that the map is shaded by p.
+BY_PROBABILITY = [
+    ex.colors.diverging[0 if score < 0 else 2][:7] + f"{round(110 * abs(np.tanh(score / 2))):02x}"
+    for score in np.linspace(-8, 8, 32)
+]
+LEFT, RIGHT, FLOOR, CEILING = -4.3, 5.7, -5.1, -3.9  # the strip under the network
+
+
+def loss_strip(name: str, colour: str) -> alt.Chart:
+    """The loss so far, drawn small and in step with the slider."""
+    strip: alt.Chart = (
+        alt.Chart(ex.table("scores", upto=epoch))
+        .transform_calculate(
+            x=f"{LEFT} + {RIGHT - LEFT} * indexof({EPOCHS}, datum.epoch) / {len(EPOCHS) - 1}",
+            y=f"{FLOOR} + {CEILING - FLOOR} * min(datum.{name} / 0.8, 1.2)",
+        )
+        .mark_line(color=colour, strokeWidth=1.8)
+        .encode(**PAPER)
+    )
+    return strip
+
+
+diagram = alt.layer(
+    link_marks(moment=f"indexof({EPOCHS}, epoch)"),
+    neuron_marks,
+    alt.Chart(alt.Data(values=[{"x": x, "y": FLOOR} for x in (LEFT, RIGHT)]))
+    .mark_line(color=ex.colors.faint, strokeWidth=1)
+    .encode(**PAPER),
+    labels((-5.1, (FLOOR + CEILING) / 2, "Loss")).mark_text(fontWeight=600).encode(**PAPER),
+    loss_strip("test", ex.colors.orange),
+    loss_strip("training", ex.colors.blue),
+    height=420,
+)
+boundary = (
+    ex.heatmap("score", domain=(-8, 8), ramp=BY_PROBABILITY, legend=False).encode(x=delay_axis("x"), y=share_axis("y"))
+    + ex.contour("score", 0, width=1.2).encode(x=delay_axis("x"), y=share_axis("y"))
+    + trip_marks("train", size=30)
+)
+SCORES = [
+    ex.stat("Training loss", "{scores.training:.3f}", color="blue"),
+    ex.stat("Test loss", "{scores.test:.3f}", color="orange"),
+    ex.stat("Test accuracy", "{scores.accuracy:.1%}"),
+]
+
+playground = ex.figure(
+    dots,
+    layout,
+    wiring,
+    responses,
+    verdict,
+    progress,
+    chart=[
+        ex.panel(diagram, share=1.2, phone_height=262),
+        ex.panel(boundary.properties(height=420), phone_height=190),
+    ],
+    readouts=SCORES,
+    alt="A network with {layers} hidden layers of {neurons} neurons, beside its map of the {shape} trips. "
+    "After {epoch} epochs it gets {scores.accuracy:.1%} of the test trips right.",
+)
+
+
+def loss_curve(name: str, colour: str) -> alt.LayerChart:
+    x = alt.X("epoch:Q", title="Epoch (square-root scale)").scale(type="sqrt", domain=(0, EPOCHS[-1]), nice=False)
+    axes = {"x": x.axis(values=[0, 50, 200, 500, 1000, 1500]), "y": alt.Y(f"{name}:Q", title="Log loss")}
+    return alt.LayerChart(
+        layer=[
+            alt.Chart(ex.table("scores")).mark_line(color=colour, opacity=0.2).encode(**axes),
+            alt.Chart(ex.table("scores", upto=epoch)).mark_line(color=colour).encode(**axes),
+            alt.Chart(ex.table("scores", at=epoch)).mark_circle(color=colour, size=70, opacity=1).encode(**axes),
+        ]
+    )
+
+
+learning = ex.figure(
+    dots,
+    verdict,
+    progress,
+    chart=[
+        ex.panel(
+            loss_curve("test", ex.colors.orange) + loss_curve("training", ex.colors.blue),
+            pick=ex.pick(x=epoch),
+            rescale="y",
+            phone_height=170,
+        ),
+        boundary,
+    ],
+    readouts=SCORES,
+    alt="After {epoch} epochs the training loss is {scores.training:.3f} and the test loss {scores.test:.3f}.",
+)
