@@ -68,6 +68,7 @@ CASES = {
     "footnote": ("One[^a] and\ntwo[^b]«\n\n[^a]: Note", "no footnote [^b]"),
     "maths-braces": ("One\n$\\frac{1}{2$«", "the braces do not match"),
     "maths-command": ("$\\alpah$«", "unknown command \\alpah", "Did you mean '\\alpha'?"),
+    "maths-environment": ("$$«\n\\begin{alinged}x\\end{alinged}\n$$", "'alinged'", "Did you mean 'aligned'?"),
     "maths-script": ("$x^$«", "cannot read the maths"),
     "maths-unclosed": ("$$«\nx = 1\n\nOne", "never closed"),
     "include": (":::{literalinclude} shape.py«\n:::", "no file 'shape.py'", "Did you mean 'shapes.py'?"),

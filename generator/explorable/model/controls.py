@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import Any, TypedDict, Unpack
 from weakref import WeakValueDictionary
 
-from explorable.errors import SiteError, abridge
+from explorable.errors import SiteError, abridge, suggest
 from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, PRIMITIVES, date_text, plain, spell
 from explorable.frames.settings import ControlSpec
 from explorable.frames.values import format_value
-from explorable.model.scope import Definition
+from explorable.model.scope import Definition, require_text
 
 FIRST: Any = object()
 by_serial: "WeakValueDictionary[int, Control]" = WeakValueDictionary()
@@ -33,7 +33,8 @@ class Control(Definition):
     def __init__(self, kind: str, values: Any, options: Options, **extras: Any) -> None:
         super().__init__()
         for name in options.keys() - Options.__annotations__.keys():
-            raise TypeError(f"ex.{kind}() takes {', '.join(Options.__annotations__)}, but not '{name}'")
+            raise SiteError(f"ex.{kind}() has no option '{name}'", suggest(name, Options.__annotations__))
+        require_text(f"ex.{kind}", format=options.get("format", ""), unit=options.get("unit", ""))
         by_serial[self.serial] = self
         self.kind, self.options, self.extras = kind, options, extras
         self.given = options.get("given")
@@ -68,7 +69,7 @@ class Control(Definition):
         value = _normal(value)
         for label, own in zip(self._labels or (), self.values, strict=False):
             with suppress(ValueError, TypeError):  # arrays do not compare to one truth value
-                if label is not None and (own is value or (type(own) is type(value) and own == value)):
+                if label is not None and _same(own, value):
                     return label
         return spell(value) if type(value) in PRIMITIVES else _label(value) or repr(value)
 
@@ -149,6 +150,12 @@ class Control(Definition):
 def _normal(value: Any) -> Any:
     """numpy's scalars reach steps as Python's own."""
     return scalar if type(value).__module__ == "numpy" and (scalar := plain(value)) is not NOT_SCALAR else value
+
+
+def _same(one: Any, other: Any) -> bool:
+    if {type(one), type(other)} <= {int, float}:
+        return spell(one) == spell(other)
+    return one is other or bool(type(one) is type(other) and one == other)
 
 
 def _label(value: Any) -> str | None:

@@ -4,17 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from explorable.catalog import DEFAULT_TOLERANCE
 from explorable.errors import SiteError
 from explorable.frames.settings import Setting, resolve
 from explorable.model.controls import Control
 from explorable.model.readouts import Readout
-from explorable.model.scope import Definition
+from explorable.model.scope import Definition, require_text
 from explorable.model.steps import AnyStep, Step
 
 if TYPE_CHECKING:
     from explorable.catalog import FigureSpec
 
-DEFAULT_TOLERANCE = 1e-7
 Check = TypeVar("Check", bound=Callable[[], Any])
 
 
@@ -50,6 +50,8 @@ def panel(
     rescale: str | Sequence[str] = (),
 ) -> Panel:
     """A chart with options. `share` is its part of the row's width; `rescale` names channels that follow the frame."""
+    if not isinstance(pick, Pick | Control | None):
+        raise SiteError("pick= takes ex.pick(x=, y=) or an ex.probe")
     if share <= 0:
         raise SiteError(f"a panel's share must be above 0, not {share}")
     return Panel(chart, pick, share, phone_height, (rescale,) if isinstance(rescale, str) else tuple(rescale))
@@ -107,7 +109,10 @@ def figure(
     """
     for listed in steps:
         if not isinstance(listed, Step):
-            raise SiteError(f"a figure lists steps, and {listed!r} is not one", "Put @ex.step on the function.")
+            hint = "Put @ex.step on the function." if callable(listed) else "Write ex.figure(step, step, chart=chart)."
+            what = getattr(listed, "__name__", f"a {type(listed).__name__}")
+            raise SiteError(f"a figure lists steps, and {what} is not one", hint)
+    require_text("ex.figure", alt=alt, name=name)
     if not all(isinstance(control, Control) for control in controls):
         raise SiteError("controls= takes a list of controls")
     if not all(isinstance(readout, dict) and "kind" in readout for readout in readouts):

@@ -86,7 +86,8 @@ def regions(
 ) -> alt.LayerChart:
     """Two flat colours that meet where a surface crosses `level`."""
     ground = alt.Chart(_source(name, draw="extent", smooth=True)).mark_rect(color=below, aria=False, tooltip=None)
-    return _placed(ground, x_title, y_title) + contour(name, level, color=colors.muted, width=1, fill=above)
+    border = contour(name, level, color=colors.muted, width=1, fill=above)
+    return alt.LayerChart(layer=[_placed(ground, x_title, y_title), border])
 
 
 def _rows(**modes: Control | None) -> dict[str, Any]:
@@ -101,6 +102,9 @@ def _rows(**modes: Control | None) -> dict[str, Any]:
 
 
 def _source(name: str, **options: Any) -> alt.NamedData:
+    if not isinstance(name, str):
+        hint = 'Return the data from a step, as {"name": data}, and chart "name".'
+        raise SiteError(f"a chart's data is named in quotes, and not given as a {type(name).__name__}", hint)
     return alt.NamedData(name=SOURCE_MARK + json.dumps({"field": name, **options}))
 
 

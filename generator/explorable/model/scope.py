@@ -5,7 +5,7 @@ import sys
 from types import FrameType
 from typing import Any
 
-from explorable.errors import Place, shown_path
+from explorable.errors import Place, SiteError, shown_path
 
 _serials = itertools.count()
 
@@ -57,3 +57,10 @@ def _running_module(frame: FrameType) -> dict[str, Any]:
     while outer and outer.f_code.co_name != "<module>":
         outer = outer.f_back
     return (outer or frame).f_globals
+
+
+def require_text(function: str, **arguments: Any) -> None:
+    """Refuses now, at the author's line, what would otherwise fail far from it."""
+    for name, value in arguments.items():
+        if not isinstance(value, str):
+            raise SiteError(f"in {function}(), '{name}' must be text, not {type(value).__name__}")

@@ -10,6 +10,9 @@ from markupsafe import Markup
 from explorable.errors import SiteError, did_you_mean
 
 _LIVE = re.compile(r"\\value\{([^{}]*)\}")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{([^{}]*)\}")
+# Environments that latex2mathml would run together on one line, and those that it lays out as they should be.
+_ALIKE = {"aligned": "align*", "align": "align*", "gathered": "matrix", "gather": "matrix", "gather*": "matrix"}
 _STAND_IN = 918273640000  # a number, so that it is spaced as one
 
 
@@ -38,8 +41,12 @@ def _convert(tex: str, block: bool) -> str:
     bare = re.sub(r"\\.", "", tex)
     if bare.count("{") != bare.count("}"):
         raise SiteError(f"the braces do not match in the maths ${tex}$")
+    readable = _ENVIRONMENT.sub(_known_environment, tex)
+    if block and "\\\\" in tex and not _ENVIRONMENT.search(tex) and "\\substack" not in tex:
+        lines = "align*" if "&" in bare else "matrix"  # browsers break no lines in maths, but do stack rows
+        readable = rf"\begin{{{lines}}}{tex}\end{{{lines}}}"
     try:
-        root: Element = convert_to_element(tex, display="block" if block else "inline")
+        root: Element = convert_to_element(readable, display="block" if block else "inline")
     except Exception as error:
         cause = re.sub(r"(?<!^)([A-Z])", r" \1", type(error).__name__.removesuffix("Error")).lower()
         raise SiteError(f"cannot read the maths ${tex}$: {cause}") from None
@@ -55,6 +62,15 @@ def _convert(tex: str, block: bool) -> str:
         for unsafe in ("href", "style"):
             element.attrib.pop(unsafe, None)
     return tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _known_environment(found: re.Match[str]) -> str:
+    from latex2mathml.commands import MATRICES
+
+    known = [*_ALIKE, "equation", "equation*", *(name.removeprefix("\\") for name in MATRICES)]
+    if found[2] not in known:
+        raise SiteError(f"the maths uses the unknown environment '{found[2]}'", did_you_mean(found[2], known))
+    return rf"\{found[1]}{{{_ALIKE.get(found[2], found[2])}}}"
 
 
 def _commands() -> list[str]:

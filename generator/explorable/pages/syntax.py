@@ -13,7 +13,7 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 _OPEN = re.compile(r"(:{3,})\s*\{([\w-]*)\}\s*(.*)")
 _OPTION = re.compile(r":([\w-]+):(?:\s+(.*))?")
-_CODE_FENCE = re.compile(r"(`{3,})[^`]*$|(~{3,})")
+_CODE_FENCE = re.compile(r"(?:(?:[-*+]|\d+[.)])\s+)*(?:(`{3,})[^`]*$|(~{3,}))")
 _ROLE = re.compile(r"\{([\w-]+)\}(`+)(.+?)\2", re.DOTALL)
 
 
