@@ -48,7 +48,7 @@ def build(
 def assemble(request: Request, mistakes: Mistakes) -> Built:
     """Everything short of publishing. Raises once, with all the mistakes of all stages."""
     site, cache = request.site, request.cache
-    figures = Figures(cache)
+    figures = Figures(cache, site.config.language)
     catalog = compute(request, figures)
     mistakes.extend(catalog.mistakes)
     figures.compile(catalog, mistakes)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from explorable.catalog import FigureSpec, Json, PanelSpec
 from explorable.charts import vega as adjust
 from explorable.charts.domains import DomainFixer
-from explorable.charts.engine import compile_vega_lite
+from explorable.charts.engine import compile_vega_lite, date_names
 from explorable.charts.expressions import nodes
 from explorable.charts.poster import draw_poster, without_guides
 from explorable.charts.rows import palette
@@ -31,14 +31,14 @@ class Panel:
     posters: list[str]
 
 
-def compile_figure(figure: FigureSpec) -> list[Panel]:
+def compile_figure(figure: FigureSpec, language: str) -> list[Panel]:
     values = Values(figure)
     mistakes = Mistakes()
     panels = []
     total = sum(panel.share for panel in figure.panels)
     for panel in figure.panels:
         with mistakes.at(figure.place, f"figure '{figure.id}': "):
-            panels.append(_compile_panel(copy.deepcopy(panel), values, panel.share / total))
+            panels.append(_compile_panel(copy.deepcopy(panel), values, panel.share / total, language))
     mistakes.raise_if_any()
     return panels
 
@@ -48,8 +48,10 @@ def thumbnail(figure: FigureSpec, panel: Panel) -> str:
     return draw_poster(without_guides(panel.runtime["vega"]), panel.runtime["sources"], Values(figure), size)
 
 
-def _compile_panel(panel: PanelSpec, values: Values, share: float) -> Panel:
+def _compile_panel(panel: PanelSpec, values: Values, share: float, language: str) -> Panel:
     vega_lite, params = complete(panel, values)
+    if names_of_dates := date_names(language):
+        vega_lite["config"].setdefault("locale", {}).setdefault("time", names_of_dates)
     _check_pick(panel.pick, values)
     fluid = "mark" in vega_lite or "layer" in vega_lite
     fluid = fluid and not {"row", "column", "facet"} & vega_lite.get("encoding", {}).keys()
@@ -59,16 +61,8 @@ def _compile_panel(panel: PanelSpec, values: Values, share: float) -> Panel:
         vega_lite["autosize"] = {"type": "fit", "contains": "padding", "resize": bool(panel.rescale)}
     # A table may be called "marks" or "data_0", which Vega-Lite uses for its own datasets.
     names = {name: f"frame_{number}" for number, name in enumerate(panel.sources)}
-    renamed = copy.deepcopy(vega_lite)
-    for data in (node["data"] for node in nodes(renamed) if isinstance(node.get("data"), dict)):
-        if data.get("name") in names:
-            data["name"] = names[data["name"]]
     sources = {names[name]: _with_colours(source, values) for name, source in panel.sources.items()}
-    vega = compile_vega_lite(renamed)
-    adjust.use_utc(vega)
-    adjust.clip_to_fixed_domains(vega)
-    adjust.defer_tooltips(vega)
-    adjust.stack_legends(vega)
+    vega = _to_vega(copy.deepcopy(vega_lite), names)
     scales = {scale["name"]: scale for scale in vega.get("scales", ())}
     for name in panel.rescale:
         if name not in scales:
@@ -90,7 +84,6 @@ def _compile_panel(panel: PanelSpec, values: Values, share: float) -> Panel:
                 f"the chart uses '{found[1]}', which is not a control or scalar of the figure", hint
             ) from None
         raise
-    vega.pop("$schema", None)
     runtime = {
         "vega": vega,
         "sources": sources,
@@ -100,6 +93,23 @@ def _compile_panel(panel: PanelSpec, values: Values, share: float) -> Panel:
         "mostWidth": most_width,
     }
     return Panel(vega_lite, runtime, round(100 * share), heights, posters)
+
+
+def _to_vega(vega_lite: Json, names: dict[str, str]) -> Json:
+    for node in nodes(vega_lite):
+        if isinstance(node.get("data"), dict) and node["data"].get("name") in names:
+            node["data"]["name"] = names[node["data"]["name"]]
+        if node.get("clip") is False:
+            node["clip"] = {"expr": "false"}  # a plain false would be dropped, and then taken for no opinion
+    vega = compile_vega_lite(vega_lite)
+    del vega["$schema"]
+    if vega.get("background") == "transparent":
+        del vega["background"]
+    adjust.use_utc(vega)
+    adjust.clip_to_fixed_domains(vega)
+    adjust.defer_tooltips(vega)
+    adjust.stack_legends(vega)
+    return vega
 
 
 def _take_size(vega_lite: Json, key: str, fluid: bool) -> int | None:

@@ -1,33 +1,26 @@
 """Holds scales still: each domain that comes from a frame's data becomes its union over all frames.
 
 Stacks, bins, counts and filters exist only inside Vega, so Vega works the domains out, for many frames in one run.
-Python's part is to choose the frames that can matter.
 """
 
-import copy
-import datetime as dt
+import json
 import re
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from explorable.catalog import Json
+from explorable.charts.cases import Cases
 from explorable.charts.engine import draw_scenegraph
 from explorable.charts.expressions import names_in, nodes
-from explorable.charts.rows import rows_for
 from explorable.charts.vega import chain
 from explorable.errors import SiteError
-from explorable.frames.decode import decode_field
-from explorable.frames.settings import Grid, Setting, describe, parents_first
+from explorable.frames.settings import Setting, describe
 from explorable.frames.values import Values
 
 DISCRETE = ("ordinal", "band", "point")
-# Past these, transformed data is sampled, and the domain widens for any frame that the sample missed.
-MOST_CASES, MOST_ROWS = 2500, 250_000
-_VALIDITY = re.compile(
-    r"(\(?(isValid|isFinite|isDate)\(\+?datum\[[^\]]+\]\)\)*( && | \|\| )?)+|toDate\(datum\[[^\]]+\]\)"
-)
+# The transforms that Vega-Lite adds by itself, which leave a column's extremes where they are.
+_HARMLESS = re.compile(r"(\(?is(Valid|Finite|Date)\(\+?datum\[[^\]]+\]\)\)*( && | \|\| )?)+|toDate\(datum\[[^\]]+\]\)")
+Answers = list[tuple[Setting, list[Any]]]
 
 
 @dataclass
@@ -35,8 +28,11 @@ class _Question:
     """What does this domain come to?"""
 
     references: list[Json]  # {data, field}
+    datasets: list[Json]  # all that those are made from
+    sources: list[str]  # the datasets among them that a frame fills
+    params: list[str]
     discrete: bool
-    sort: Any = None
+    sort: Any
 
 
 class DomainFixer:
@@ -47,176 +43,100 @@ class DomainFixer:
         self._fix_bins()
         for scale in self.vega.get("scales", ()):
             references, others = _split_domain(scale.get("domain"))
-            if scale["name"] in free or scale["type"] == "quantile" or not self._inputs(references)[1]:
+            if scale["name"] in free or scale["type"] == "quantile" or not references:
                 continue
-            discrete = scale["type"] in DISCRETE
-            question = _Question(references, discrete, scale["domain"].get("sort"))
-            answers, complete = self._ask(question)
-            domain = _merge([answer for _, answer in answers], question.sort is True) if discrete else _extent(answers)
-            if scale["type"] == "log" and domain and domain[0] <= 0 <= domain[1]:
-                where = describe(self.values.figure.controls, next(s for s, ends in answers if _reaches_zero(ends)))
-                hint = "Filter those rows out, or use type='symlog'."
-                raise SiteError(f"the log scale for {scale['name']} meets a value of zero or less at {where}", hint)
-            if domain:
-                parts = [domain, *others, *([] if complete else references)]
-                scale["domain"] = domain if len(parts) == 1 else {"fields": parts}
+            sort = scale["domain"].get("sort")
+            if question := self._question(references, scale["type"] in DISCRETE, sort):
+                answers, complete = self._ask(question)
+                domain = _merge([found for _, found in answers], sort) if question.discrete else _extent(answers)
+                if scale["type"] == "log" and domain and domain[0] <= 0 <= domain[1]:
+                    raise self._zero_on_log_scale(scale["name"], answers)
+                if domain:
+                    parts = [domain, *others, *([] if complete else references)]
+                    scale["domain"] = domain if len(parts) == 1 else {"fields": parts}
+
+    def _zero_on_log_scale(self, name: str, answers: Answers) -> SiteError:
+        setting = next(setting for setting, ends in answers if any(end is not None and end <= 0 for end in ends))
+        where = describe(self.values.figure.controls, setting)
+        hint = "Filter those rows out, or use type='symlog'."
+        return SiteError(f"the log scale for {name} meets a value of zero or less at {where}", hint)
 
     def _fix_bins(self) -> None:
-        for dataset in list(self.vega.get("data", ())):
+        for dataset in [dataset for dataset in self.vega.get("data", ()) if "source" in dataset]:
             transforms = dataset.get("transform", [])
             for position, transform in enumerate(transforms):
-                if transform["type"] == "extent" and "source" in dataset:
-                    self.vega["data"].append(
-                        {"name": "unbinned", "source": dataset["source"], "transform": transforms[:position]}
-                    )
-                    references = [{"data": "unbinned", "field": transform["field"]}]
-                    extent = _extent(self._ask(_Question(references, False))[0]) if self._inputs(references)[1] else []
-                    self.vega["data"].pop()
-                    for other in transforms if extent else ():
-                        if other["type"] == "bin" and other["extent"] == {"signal": transform["signal"]}:
-                            other["extent"] = extent
+                if transform["type"] != "extent":
+                    continue
+                self.vega["data"].append(dataset | {"name": "unbinned", "transform": transforms[:position]})
+                question = self._question([{"data": "unbinned", "field": transform["field"]}], False, None)
+                extent = _extent(self._ask(question)[0]) if question else []
+                self.vega["data"].pop()
+                for other in transforms if extent else ():
+                    if other["type"] == "bin" and other["extent"] == {"signal": transform["signal"]}:
+                        other["extent"] = extent
 
-    def _inputs(self, references: list[Json]) -> tuple[list[Json], list[str], list[str]]:
-        """The datasets behind these references, and the sources and parameters among their inputs."""
+    def _question(self, references: list[Json], discrete: bool, sort: Any) -> _Question | None:
+        """None if no frame can change the answer."""
         names = {dataset["name"] for reference in references for dataset in chain(self.vega, reference["data"])}
         for dataset in reversed(self.vega.get("data", [])):
-            if dataset["name"] in names:
-                lookups = [
-                    transform["from"] for transform in dataset.get("transform", ()) if transform["type"] == "lookup"
-                ]
-                names |= {found["name"] for name in lookups for found in chain(self.vega, name)}
+            for transform in dataset.get("transform", ()) if dataset["name"] in names else ():
+                if transform["type"] == "lookup":
+                    names |= {found["name"] for found in chain(self.vega, transform["from"])}
         datasets = [dataset for dataset in self.vega.get("data", ()) if dataset["name"] in names]
-        params = sorted(names_in(datasets) & self.params.keys())
-        return datasets, [*sorted(names & self.sources.keys()), *params], params
+        sources, params = sorted(names & self.sources.keys()), sorted(names_in(datasets) & self.params.keys())
+        return _Question(references, datasets, sources, params, discrete, sort) if sources or params else None
 
-    def _ask(self, question: _Question) -> tuple[list[tuple[Setting, list[Any]]], bool]:
-        datasets, inputs, params = self._inputs(question.references)
-        sources = {name: self.sources[name] for name in inputs if name not in params}
-        transforms = [transform for dataset in datasets for transform in dataset.get("transform", ())]
+    def _ask(self, question: _Question) -> tuple[Answers, bool]:
+        """The domain in each frame that can matter, and whether those are all of them."""
+        sources = [self.sources[name] for name in question.sources]
+        transforms = [transform for dataset in question.datasets for transform in dataset.get("transform", ())]
         stacks = [transform for transform in transforms if transform["type"] == "stack"]
-        at = [source["control"] for source in sources.values() if source.get("rows") == "at"]
-        plain = not (stacks and at) and all(
-            transform["type"] == "stack" or _VALIDITY.fullmatch(transform.get("expr", "?")) for transform in transforms
-        )
-        settings = [self.values.setting, *self._extremes(question, sources, stacks)]
-        complete = True
-        if not plain:
-            more, complete = self._spread(sources, params, at)
-            settings += more
-        cases = {}
-        for setting in settings:
-            key = self._identity(sources, params, setting, [] if plain else at)
-            if key not in cases:
-                cases[key] = setting, self._case(sources, params, setting, apply_at=not plain)
-        answers = self._run(question, datasets, list(sources), params, [case for _, case in cases.values()])
-        return [(setting, answer) for (setting, _), answer in zip(cases.values(), answers, strict=True)], complete
-
-    def _step_of(self, name: str) -> Any:
-        pairs = zip(self.values.frames.steps, self.values.figure.steps, strict=True)
-        return next(read for read, packed in pairs if name in packed.fields)
-
-    def _settled(self, chosen: Setting) -> Setting:
-        setting = dict(chosen)
-        for control in parents_first(self.values.figure.controls):
-            setting.setdefault(control.id, control.default(setting))
-        return setting
-
-    def _extremes(self, question: _Question, sources: dict[str, Json], stacks: list[Json]) -> Iterator[Setting]:
-        """The frames in which a column, or a stack of one, is least or greatest, or has a new category."""
+        plain = all(transform in stacks or _HARMLESS.fullmatch(transform.get("expr", "?")) for transform in transforms)
+        plain = plain and not (stacks and any(source.get("rows") == "at" for source in sources))
+        cases = Cases(self.values, sources, [self.params[param] for param in question.params], whole=plain)
         columns = {reference["field"].replace("\\", "") for reference in question.references}
-        stacks = [stack for stack in stacks if columns & set(stack["as"])]
-        for name, drawn in sorted({(source["field"], "draw" in source) for source in sources.values()}):
-            source = next(one for one in sources.values() if (one["field"], "draw" in one) == (name, drawn))
-            step = self._step_of(name)
-            records: dict[Any, tuple[Any, int]] = {}
-            for number, stored in step.distinct(name):
-                table = _corners(stored, source) if drawn else {column: cells for column, _, cells in stored["columns"]}
-                for measure, score in _scores(table, columns, stacks, question.discrete):
-                    best = records.get(measure)
-                    if best is None or (score != best[0] and (score > best[0]) == (measure[0] == "most")):
-                        records[measure] = score, number
-            yield from (self._settled(step.grid.setting(n)) for n in sorted({number for _, number in records.values()}))
+        stacks = [stack for stack in stacks if columns & {name.replace("\\", "") for name in stack["as"]}]
+        more, complete = ([], True) if plain else cases.spread()
+        settings = cases.distinct([self.values.setting, *cases.extremes(columns, stacks, question.discrete), *more])
+        inputs = [cases.inputs(setting) for setting in settings]
+        if isinstance(question.sort, dict) and question.sort.get("field", "").endswith("_sort_index"):
+            # The author listed an order, which only shows whole when the rows of all frames are together.
+            pooled = [[row for case in inputs for row in case[slot]] for slot in range(len(sources))]
+            settings, inputs = [settings[0], *settings], [[*pooled, *inputs[0][len(sources) :]], *inputs]
+        return list(zip(settings, self._run(question, inputs), strict=True)), complete
 
-    def _spread(self, sources: dict[str, Json], params: list[str], at: list[str]) -> tuple[list[Setting], bool]:
-        """Every setting that gives these inputs other values or, if there are too many, a spread of them."""
-        values = self.values
-        names = [self.params[param] for param in params]
-        ids = {*at, *(values.controls[name].id for name in names if name in values.controls)}
-        fields = [*(source["field"] for source in sources.values()), *(n for n in names if n not in values.controls)]
-        ids |= {id for name in fields for id in self._step_of(name).grid.ids}
-        for control in reversed(parents_first(values.figure.controls)):
-            ids |= {control.parent} if control.id in ids and control.parent else set()
-        grid = Grid(control for control in values.figure.controls if control.id in ids)
-        rows = sum(len(rows_for(source, values.frame, values.by_id, None, False)) for source in sources.values())
-        most = max(50, min(MOST_CASES, MOST_ROWS // max(rows, 1)))
-        golden = (5**0.5 - 1) / 2  # a stride that no axis's length can fall in step with
-        numbers = range(len(grid)) if len(grid) <= 8 * most else [int(n * golden % 1 * len(grid)) for n in range(most)]
-        settings = (self._settled(grid.setting(number)) for number in [*numbers, len(grid) - 1])
-        distinct = list({self._identity(sources, params, setting, at): setting for setting in settings}.values())
-        if len(distinct) <= most + 1:
-            return distinct, len(numbers) == len(grid)
-        return [distinct[int(n * golden % 1 * len(distinct))] for n in range(most)] + distinct[-1:], False
-
-    def _identity(
-        self, sources: dict[str, Json], params: list[str], setting: Setting, at: list[str]
-    ) -> tuple[Any, ...]:
-        steps = [(self._step_of(source["field"]), source["field"]) for source in sources.values()]
-        owners = [step.owner(step.grid.number(setting), name) for step, name in steps]
-        return (*owners, *(repr(self._param(param, setting)) for param in params), *(setting[id] for id in at))
-
-    def _field(self, name: str, setting: Setting) -> Any:
-        step = self._step_of(name)
-        return decode_field(step.record(step.grid.number(setting))[name])
-
-    def _param(self, param: str, setting: Setting) -> Any:
-        control = self.values.controls.get(self.params[param])
-        value = control.value(setting[control.id]) if control else self._field(self.params[param], setting)
-        return None if isinstance(value, float) and not abs(value) < float("inf") else value
-
-    def _case(self, sources: dict[str, Json], params: list[str], setting: Setting, apply_at: bool) -> list[Any]:
-        tables = []
-        for source in sources.values():
-            frame = {source["field"]: self._field(source["field"], setting)}
-            chosen = setting if apply_at and source.get("rows") == "at" else None
-            tables.append(rows_for(source, frame, self.values.by_id, chosen, paint=False))
-        return [*tables, *(self._param(param, setting) for param in params)]
-
-    def _run(
-        self, question: _Question, datasets: list[Json], sources: list[str], params: list[str], cases: list[Any]
-    ) -> list[Any]:
+    def _run(self, question: _Question, inputs: list[list[Any]]) -> list[list[Any]]:
         """One group mark for each case, holding its own copy of the datasets and printing its domain."""
-        slot = {name: f"parent.inputs[{position}]" for position, name in enumerate([*sources, *params])}
-        own = [
-            {"name": dataset["name"], "values": {"signal": slot[dataset["name"]]}}
-            if dataset["name"] in sources
-            else dataset
-            for dataset in copy.deepcopy(datasets)
+        slot = {name: f"parent.inputs[{n}]" for n, name in enumerate([*question.sources, *question.params])}
+        datasets = [
+            dataset | {"values": {"signal": slot[dataset["name"]]}} if dataset["name"] in question.sources else dataset
+            for dataset in map(_with_numeric_dates, question.datasets)
         ]
         domain: Json = question.references[0] if len(question.references) == 1 else {"fields": question.references}
         scale = {"name": "asked", "domain": domain | ({"sort": question.sort} if question.sort else {})}
         group = {
             "type": "group",
             "from": {"data": "cases"},
-            "signals": [{"name": param, "update": slot[param]} for param in params],
-            "data": own,
+            "signals": [{"name": param, "update": slot[param]} for param in question.params],
+            "data": datasets,
             "scales": [scale | ({"type": "ordinal"} if question.discrete else {"type": "linear", "zero": False})],
-            "marks": [
-                {"type": "text", "encode": {"update": {"text": {"signal": "domain('asked')"}, "limit": {"value": 0}}}}
-            ],
+            "marks": [{"type": "text", "encode": {"update": {"text": {"signal": "domain('asked')"}}}}],
         }
         spec: Json = {key: self.vega[key] for key in ("signals", "scales", "projections") if key in self.vega}
-        spec |= {"data": [*self.vega["data"], {"name": "cases", "values": [{"inputs": case} for case in cases]}]}
+        spec["data"] = [*self.vega["data"], {"name": "cases", "values": [{"inputs": case} for case in inputs]}]
         scene = draw_scenegraph(spec | {"marks": [group], "autosize": "none"})["scenegraph"]
-        answers = [item["items"][0]["items"][0].get("text") or [] for item in scene["items"][0]["items"][0]["items"]]
-        made = [
-            transform
-            for dataset in datasets
-            for transform in dataset.get("transform", ())
-            if transform["type"] == "timeunit"
-        ]
-        if question.discrete and any(question.references[0]["field"] in transform["as"] for transform in made):
-            return [[dt.datetime.fromisoformat(cell).timestamp() * 1000 for cell in answer] for answer in answers]
-        return answers
+        return [case["items"][0]["items"][0].get("text") or [] for case in scene["items"][0]["items"][0]["items"]]
+
+
+def _with_numeric_dates(dataset: Json) -> Json:
+    """A Date does not survive the way back from JavaScript, and a scale takes a number for it just as well."""
+    transforms = []
+    for transform in dataset.get("transform", ()):
+        transforms.append(transform)
+        for name in transform["as"] if transform["type"] == "timeunit" else ():
+            cell = f"datum[{json.dumps(name)}]"
+            transforms.append({"type": "formula", "expr": f"isValid({cell}) ? time({cell}) : null", "as": name})
+    return dataset | {"transform": transforms}
 
 
 def _split_domain(domain: Any) -> tuple[list[Json], list[Any]]:
@@ -225,73 +145,27 @@ def _split_domain(domain: Any) -> tuple[list[Json], list[Any]]:
         return [], []
     parts = domain.get("fields", [domain])
     parts = [{"data": domain["data"], "field": part} if isinstance(part, str) else part for part in parts]
-    references = [
-        {"data": part["data"], "field": part["field"]} for part in parts if isinstance(part, dict) and "data" in part
-    ]
-    return references, [part for part in parts if not any("data" in node for node in nodes(part))]
+    others = [part for part in parts if not any("data" in node for node in nodes(part))]
+    return [{"data": part["data"], "field": part["field"]} for part in parts if part not in others], others
 
 
-def _corners(stored: Json, source: Json) -> Json:
-    from explorable.frames.surfaces import surface_headers
-
-    blob = stored.get("surface") or next(
-        (cells for name, _, cells in stored["columns"] if name == source["column"]), None
-    )
-    headers = [header for header in (surface_headers(blob) if blob else ()) if header]
-    ends = {"x": ("x", 0), "x2": ("x", 1), "y": ("y", 0), "y2": ("y", 1)}
-    return {name: [header[axis][end] for header in headers] for name, (axis, end) in ends.items()}
-
-
-def _scores(table: Json, columns: set[str], stacks: list[Json], discrete: bool) -> Iterator[tuple[Any, Any]]:
-    for column in columns & table.keys():
-        cells = [cell for cell in table[column] if not isinstance(cell, dict | list)]
-        cells += [
-            float(text)
-            for cell in table[column]
-            if isinstance(cell, dict)
-            for tag, text in cell.items()
-            if tag != "date"
-        ]
-        if discrete:
-            yield from ((("has", column, cell), 0) for cell in cells)
-            continue
-        for kind in (str, int | float):
-            if alike := [cell for cell in cells if isinstance(cell, kind)]:
-                yield from ((("least", column, kind), min(alike)), (("most", column, kind), max(alike)))
-    for position, stack in enumerate(stacks):
-        groups = [table.get(name.replace("\\", ""), ()) for name in stack.get("groupby", ())]
-        heights: Counter[Any] = Counter()
-        for cell, *group in zip(table.get(stack["field"].replace("\\", ""), ()), *groups, strict=False):
-            if isinstance(cell, dict):
-                cell = float(next(iter(cell.values())))
-            if isinstance(cell, int | float):
-                heights[cell < 0, repr(group)] += cell  # type: ignore[assignment]
-        if heights:
-            yield from ((("least", position), min(heights.values())), (("most", position), max(heights.values())))
-
-
-def _reaches_zero(ends: list[Any]) -> bool:
-    return any(end is not None and end <= 0 for end in ends)
-
-
-def _extent(answers: list[tuple[Setting, list[Any]]]) -> list[float]:
+def _extent(answers: Answers) -> list[float]:
     ends = [end for _, answer in answers for end in answer if isinstance(end, int | float)]
     return [min(ends), max(ends)] if ends else []
 
 
-def _merge(lists: list[list[Any]], sort: bool) -> list[Any]:
-    """The union. A category that the first list lacks goes beside its neighbours in the list that has it."""
+def _merge(lists: list[list[Any]], sort: Any) -> list[Any]:
+    """The union. Unless it is sorted, a category that the first list lacks goes beside its neighbours."""
+    if sort is True:
+        union = dict.fromkeys(item for items in lists for item in items)
+        return sorted(union, key=lambda item: (item is not None, isinstance(item, str), 0 if item is None else item))
     merged = list(lists[0])
     known = set(merged)
-    for items in lists[1:]:
+    for items in (items for items in lists[1:] if not known.issuperset(items)):
         place = next((merged.index(item) for item in items if item in known), len(merged))
-        for item in items if not known.issuperset(items) else ():
+        for item in items:
             if item not in known:
                 merged.insert(place, item)
                 known.add(item)
             place = merged.index(item) + 1
-    return (
-        sorted(merged, key=lambda item: (item is not None, isinstance(item, str), 0 if item is None else item))
-        if sort
-        else merged
-    )
+    return merged

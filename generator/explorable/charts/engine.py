@@ -1,6 +1,7 @@
 """vl-convert: Vega and Vega-Lite without Node or a network."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from explorable.catalog import Json
@@ -36,6 +37,19 @@ def draw_svg(spec: Json) -> str:
 
 def draw_scenegraph(spec: Json) -> Json:
     return dict(_call("vega_to_scenegraph", spec, allowed_base_urls=[]))
+
+
+def date_names(language: str) -> Json | None:
+    """Months and weekdays in a language, if D3 has them and they are not Vega's own."""
+    import vl_convert
+
+    base = language.partition("-")[0].lower()
+    regions = {"ar": "EG", "ca": "ES", "cs": "CZ", "da": "DK", "fa": "IR", "he": "IL", "ja": "JP", "ko": "KR"}
+    regions |= {"nb": "NO", "pt": "BR", "sv": "SE", "uk": "UA", "vi": "VN", "zh": "CN"}
+    for name in (language, f"{base}-{regions.get(base, base.upper())}") if base != "en" else ():
+        with suppress(ValueError):
+            return dict(vl_convert.get_time_format_locale(name))  # type: ignore[arg-type]
+    return None
 
 
 def warm_up() -> None:

@@ -1,6 +1,6 @@
 """The site's compiled figures, remembered between builds."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 import orjson
@@ -18,7 +18,8 @@ from explorable.pages.readouts import check_readouts
 
 
 class Figures:
-    def __init__(self, cache_folder: Path) -> None:
+    def __init__(self, cache_folder: Path, language: str) -> None:
+        self._language = language
         self._memo = Memo(cache_folder / "charts", generator_digest())
         self._bundle = Memo(cache_folder / "vega", digest(Path(engine.__file__).read_bytes()))
         self.catalog = Catalog()
@@ -38,9 +39,9 @@ class Figures:
     def compile(self, catalog: Catalog, mistakes: Mistakes) -> None:
         self.catalog = catalog
         for figure in list(catalog.figures.values()):
-            key = self.keys[figure.id] = _key(figure)
+            key = self.keys[figure.id] = digest(_key(figure), self._language)
             with mistakes.at():
-                self.panels[figure.id] = self._memo.get(key, lambda: _checked(figure))  # noqa: B023
+                self.panels[figure.id] = self._memo.get(key, partial(_checked, figure, self._language))
             if figure.id not in self.panels:
                 catalog.broken.add(figure.id)
                 del catalog.figures[figure.id]
@@ -65,12 +66,12 @@ class Figures:
             self._bundle.save()
 
 
-def _checked(figure: FigureSpec) -> list[Panel]:
+def _checked(figure: FigureSpec, language: str) -> list[Panel]:
     mistakes = Mistakes()
     check_readouts(Values(figure), mistakes)
     panels = []
     with mistakes.at():
-        panels = compile_figure(figure)
+        panels = compile_figure(figure, language)
     mistakes.raise_if_any()
     return panels
 

@@ -11,7 +11,7 @@ _TITLES = {"titleFontSize": 12, "titleColor": colors.ink, "titleFontWeight": "no
 
 CONFIG: dict[str, Any] = {
     "font": FONT,
-    "background": None,
+    "background": "transparent",
     "aria": False,  # the figure's alt sentence and data table speak for the marks
     "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
     "view": {"stroke": None},

@@ -33,7 +33,9 @@ class _Tokens(HTMLParser):
         if "data-value" in names or "data-readout" in names:
             self._computed = tag
         listed = "".join(f' {name}="{value or ""}"' for name, value in attrs if name != "data-room")
-        self.found.append((self.getpos()[0], without_hash(f"<{tag}{listed}>"), names.get("role") == "img"))
+        self.found.append(
+            (self.getpos()[0], without_hash(f"<{tag}{listed}>"), names.get("role") == "img" or tag == "meta")
+        )
 
     def handle_endtag(self, tag: str) -> None:
         self._computed = None if tag == self._computed else self._computed

@@ -77,7 +77,8 @@ def _detach(html: str, layout: Layout, page: PageSource, body: Body) -> str:
         if path := files.get(url.partition("#")[0]):
             kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
             name = f' download="{escape(Path(path).name)}"' if attribute == "href" else ""
-            return f'{tag}{attribute}="data:{kind};base64,{base64.b64encode((site.content / path).read_bytes()).decode()}"{name}'
+            data = base64.b64encode((site.content / path).read_bytes()).decode()
+            return f'{tag}{attribute}="data:{kind};base64,{data}"{name}'
         if re.fullmatch(r"[^:?#]+\.html(#.*)?", url):
             hosted = urljoin(f"{site.config.url.rstrip('/')}/{page.path}", url)
             return f'{tag}{attribute}="{escape(hosted)}"' if site.config.url else tag

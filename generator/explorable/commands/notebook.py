@@ -29,7 +29,7 @@ def notebook_html(figure: Figure) -> str:
         folder = Path(name)
         site = Site(folder, Config(labels=default_labels()))
         catalog = _compute(figure, folder, site.config.max_settings)
-        figures = Figures(folder)
+        figures = Figures(folder, site.config.language)
         figures.compile(catalog, catalog.mistakes)
         catalog.mistakes.raise_if_any()
         page = single_figure(Layout(site, [], [], figures, Templates(site)), figure.id)

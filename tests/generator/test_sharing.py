@@ -1,0 +1,108 @@
+"""`new`, `export`, embeds and notebooks: a figure away from its own site."""
+
+import base64
+import json
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from support.sites import Site, run
+
+PIXEL = base64.b64decode("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==")
+
+
+@pytest.fixture(scope="module")
+def starter(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("starter")
+    assert run("new", "site", cwd=folder).returncode == 0
+    site = Site(folder / "site")
+    extra = "\n![A dot](dot.gif) [More](more.md) </b>\n\n:::{lock} growth.rate\nDecide.\n\n---\n\nHidden ![](dot.gif)\n:::\n"
+    page = (site.root / "content/index.md").read_text() + extra
+    site.write({"content/index.md": page, "content/dot.gif": PIXEL, "content/more.md": "# More"}).build()
+    return site
+
+
+def test_new_overwrites_nothing_and_its_workflow_checks_pull_requests(starter):
+    again = starter.run("new", ".")
+    assert again.returncode == 1
+    assert "would overwrite" in again.stderr
+    steps = yaml.safe_load((starter.root / ".github/workflows/pages.yml").read_text())["jobs"]["build"]["steps"]
+    assert [step["if"] for step in steps if step.get("run") == "explorable check"] == [
+        "github.event_name == 'pull_request'"
+    ]
+
+
+def test_wrong_usage_exits_with_2_and_a_mistake_with_1(starter):
+    commands = [
+        ["frobnicate"],
+        ["build", "--jobs", "0"],
+        ["show", "growth.interest", "rate"],
+        ["show", "growth.intrest"],
+    ]
+    results = [starter.run(*command) for command in commands]
+    assert [done.returncode for done in results] == [2, 2, 2, 1]
+    assert "Did you mean 'growth.interest'?" in results[-1].stderr
+    for arguments in (["-C", starter.root, "show"], ["show", "-C", starter.root]):
+        assert json.loads(run(*arguments, "growth.interest", "rate=0", cwd="/").stdout)["final"] == 100
+
+
+def test_an_exported_page_works_alone(starter, read, tmp_path):
+    assert starter.run("export", "index.md", "-o", tmp_path / "page.html").returncode == 0
+    reader = read(tmp_path, "page.html", offline=True)
+    reader.slide("growth.interest", "rate", 20)
+    assert reader.value("growth.interest.final") == f"{100 * 1.1**30:,.0f}"
+    reader.page.get_by_role("button", name="Lock it in").click()
+    reader.page.get_by_text("Hidden").wait_for()
+    reader.page.wait_for_function("() => [...document.images].map((image) => image.naturalWidth).join() === '1,1'")
+    assert reader.requests == ["page.html"]
+    assert reader.page.locator('a[href$=".html"]').count() == 0
+
+
+def test_an_exported_figure_works_alone(starter, read, tmp_path):
+    assert starter.run("export", "growth.interest", "-o", tmp_path / "figure.html").returncode == 0
+    figure = read(tmp_path, "figure.html", offline=True).slide("growth.interest", "rate", 0)
+    assert figure.get_by_role("img").get_attribute("aria-label") == "At 0.0% a year, 100 grows to 100 in 30 years."
+
+
+def test_an_embed_sizes_its_iframe(starter, read):
+    iframe = '<iframe src="embed/growth.interest.html" title="Savings" width="100%"></iframe>'
+    starter.write(
+        {
+            "dist/blog.html": f'<!doctype html><link rel="icon" href="data:,">{iframe}<script src="embed/resize.js"></script>'
+        }
+    )
+    page = read(starter.dist, "blog.html").page
+    fits = "() => { const f = document.querySelector('iframe'), d = f.contentDocument.documentElement;"
+    fits += " return f.clientHeight > %d && Math.abs(d.getBoundingClientRect().height - f.clientHeight) <= 1 }"
+    page.wait_for_function(fits % 300)
+    page.frame_locator("iframe").get_by_role("button", name="Data").click()
+    page.wait_for_function(fits % 600)
+
+
+NOTEBOOK = '''
+from IPython.core.interactiveshell import InteractiveShell
+
+shell = InteractiveShell.instance()
+shell.run_cell("import altair as alt, explorable as ex; n = ex.slider([1, 2])").raise_error()
+shell.run_cell("""
+@ex.step
+def square(n):
+    return {"t": {"v": [n * n]}, "area": n * n}
+""").raise_error()
+shell.run_cell("n = ex.slider([1, 2, 7])").raise_error()
+shell.run_cell("""
+fig = ex.figure(square, chart=alt.Chart(ex.table("t")).mark_bar().encode(x="v:Q"), alt="{n} squared is {area}")
+""").raise_error()
+shown, _ = shell.display_formatter.format(shell.user_ns["fig"])
+open("cell.html", "w").write("<!doctype html><meta charset=utf-8>" + shown["text/html"])
+assert shell.user_ns["fig"].at(n=2)["area"] == 4
+'''
+
+
+def test_a_notebook_shows_a_figure_with_working_controls(read, tmp_path):
+    subprocess.run([sys.executable, "-c", NOTEBOOK], cwd=tmp_path, check=True)
+    cell = read(tmp_path, "cell.html", offline=True).page.frame_locator("iframe")
+    cell.locator('input[name="n"]').fill("2")
+    cell.locator('[data-state="ready"] [aria-label="7 squared is 49"] .mark-rect path').wait_for()
