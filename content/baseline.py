@@ -132,15 +132,17 @@ def constant_chart(height: int) -> Any:
 
 
 def error_chart() -> Any:
-    axes = {
+    axes: Results = {
         "x": alt.X("c:Q", title="Prediction c (%)").scale(domain=[70, 100]),
-        "y": alt.Y("error:Q", title="Error (MSE or MAE)"),
+        "y": alt.Y("error:Q", title="Error"),
     }
     curve = alt.Chart(ex.table("outline"), height=300).mark_line(color=ex.colors.orange)
     lowest = alt.Chart(ex.table("lowest"))
     ring = lowest.mark_point(color=ex.colors.ink, size=230, tooltip=None)
     name = lowest.mark_text(dy=19, fontWeight="bold").encode(text="name:N")
-    here = alt.Chart(ex.table("curve", at=c)).mark_circle(color=ex.colors.blue, size=130, opacity=1, tooltip=None)
+    here = alt.Chart(ex.table("curve", at=c)).mark_circle(
+        color=ex.colors.blue, size=130, opacity=1, clip=False, tooltip=None
+    )
     return alt.layer(curve, ring, name, here).encode(**axes)
 
 
@@ -190,8 +192,7 @@ outlier = ex.figure(
         dots(timeline(-4, 300)).encode(opacity=alt.value(0.35))
         + level("median", ex.colors.purple, strokeDash=[6, 4])
         + level("mean", ex.colors.blue)
-        + moved.mark_circle(color=ex.colors.orange, size=170, opacity=1, tooltip=None)
-        + moved.mark_text(align="left", dx=12, text="the worst period"),
+        + moved.mark_circle(color=ex.colors.orange, size=170, opacity=1, tooltip=None),
         pick=ex.pick(y=what_if),
     ),
     readouts=[ex.stat("Mean", "{mean:.2f}%", color="blue"), ex.stat("Median", "{median:.2f}%", color="purple")],

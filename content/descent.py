@@ -66,18 +66,23 @@ tangent = now.transform_calculate(
 ball = ex.figure(
     hill,
     roll,
-    chart=alt.layer(
-        alt.Chart(ex.table("curve"), height=320).mark_line(color=ex.colors.orange).encode(**AXES),
-        trail.mark_line(color=ex.colors.blue, strokeWidth=1, opacity=0.6).encode(order="tick:Q"),
-        trail.mark_circle(color=ex.colors.blue, size=36, opacity=0.6, tooltip=None),
-        tangent.mark_rule(color=ex.colors.ink, strokeWidth=1.5, strokeDash=[5, 3]),
-        now.mark_circle(color=ex.colors.blue, size=280, opacity=1, stroke=ex.colors.paper, tooltip=None).encode(**AXES),
-        notice(now, "'↑ Diverging: the ball has left the chart'", when="datum.loss > 1100"),
+    chart=ex.panel(
+        alt.layer(
+            alt.Chart(ex.table("curve"), height=320).mark_line(color=ex.colors.orange).encode(**AXES),
+            trail.mark_line(color=ex.colors.blue, strokeWidth=1.25, opacity=0.7).encode(order="tick:Q"),
+            trail.mark_circle(color=ex.colors.blue, size=55, opacity=0.8, tooltip=None),
+            tangent.mark_rule(color=ex.colors.ink, strokeWidth=1.5, strokeDash=[5, 3]),
+            now.mark_circle(color=ex.colors.blue, size=280, opacity=1, stroke=ex.colors.paper, tooltip=None).encode(
+                **AXES
+            ),
+            notice(now, "'↑ Diverging: the ball has left the chart'", when="datum.loss > 1100"),
+        ),
+        phone_height=235,
     ),
     readouts=[
         ex.stat("Loss", "{path.loss:,.1f}", color="orange"),
         ex.stat("Gradient", "{path.gradient:+z.1f}", color="ink"),
-        ex.stat("At this rate it", "{verdict}", color="blue"),
+        ex.stat("This run", "{verdict}", color="blue"),
     ],
     alt="A ball on a U-shaped loss curve. After {tick} steps at a rate of {rate:.2f} it is at {path.c:.1f}, "
     "where the loss is {path.loss:.1f}. {verdict}.",

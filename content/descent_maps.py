@@ -61,7 +61,7 @@ def panels(tick: Any, pick: Any, ground: Any, axes: Results, edges: tuple[Range,
     so_far, now = alt.Chart(ex.table("path", upto=tick)), alt.Chart(ex.table("path", at=tick))
     outside = f"!inrange(datum.weight, {list(edges[0])}) || !inrange(datum.bias, {list(edges[1])})"
     on_map = alt.layer(
-        ground.properties(height=280),
+        ground.properties(height=265),
         so_far.mark_line(color=ex.colors.ink, strokeWidth=1.25).encode(order="tick:Q", **axes),
         so_far.mark_circle(color=ex.colors.ink, size=18, tooltip=None).encode(**axes),
         marker(now).encode(**axes),
@@ -69,14 +69,14 @@ def panels(tick: Any, pick: Any, ground: Any, axes: Results, edges: tuple[Range,
     )
     over_time = {"x": alt.X("tick:Q", title="Step").scale(domain=[0, STEPS]), "y": loss_axis(HOPELESS)}
     loss_curve = alt.layer(
-        floor_line(HOPELESS).properties(height=280),
+        floor_line(HOPELESS).properties(height=265),
         so_far.mark_line(color=ex.colors.orange).encode(**over_time),
         now.mark_circle(color=ex.colors.orange, size=60, opacity=1, tooltip=None).encode(**over_time),
         notice(now, "'Stopped at step ' + last", when=f"datum.loss > {HOPELESS}"),
     )
     return [
-        ex.panel(on_map, pick=pick, share=1.75, phone_height=215),
-        ex.panel(scatter(280) + straight_line(now, *line), share=1.1, phone_height=145),
+        ex.panel(on_map, pick=pick, share=1.75, phone_height=220),
+        ex.panel(scatter(265) + straight_line(now, *line), share=1.1, phone_height=145),
         ex.panel(loss_curve, phone_height=110),
     ]
 
@@ -84,7 +84,7 @@ def panels(tick: Any, pick: Any, ground: Any, axes: Results, edges: tuple[Range,
 READOUTS = [
     ex.stat("Loss", "{path.loss:,.2f}", color="orange"),
     ex.stat("Lowest possible", "{lowest:.2f}", color="gold"),
-    ex.stat("At this rate it", "{verdict}", color="blue"),
+    ex.stat("This run", "{verdict}", color="blue"),
 ]
 ALT = (
     "Descent at a rate of {rate}. At step {path.tick} the weight is {path.weight:.2f}, the bias {path.bias:.1f} "
@@ -126,7 +126,7 @@ def raw_descent() -> Any:
     b = ex.slider(range(-10, 100, 20), default=RAW_START[1], label="Starting b")
     rates = [0.000005, 0.00001, 0.00002, 0.00005, 0.0001, 0.0002]
     rate = ex.slider(rates, default=RAW_RATE, label="Learning rate η", format=".6f")
-    tick = ex.play(range(STEPS + 1), label="Step", per_second=6)
+    tick = ex.play(range(STEPS + 1), default=STEPS, label="Step", per_second=6)
 
     @ex.step
     def walk(paired: Results, best: Results, a: float, b: float, rate: float) -> Results:
@@ -141,7 +141,7 @@ def standardised_descent() -> Any:
     w = ex.slider(range(-30, 50, 10), default=-20, label="Starting w")
     b = ex.slider(range(65, 120, 10), default=65, label="Starting b")
     rate = ex.slider([0.01, 0.03, 0.1, 0.3, 0.5, 0.8, 1.1], default=0.3, label="Learning rate η", format=".2f")
-    tick = ex.play(range(STEPS + 1), label="Step", per_second=6)
+    tick = ex.play(range(STEPS + 1), default=STEPS, label="Step", per_second=6)
 
     @ex.step
     def walk(standardised: Results, best: Results, w: float, b: float, rate: float) -> Results:

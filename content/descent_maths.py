@@ -12,7 +12,7 @@ ALL_ROWS = slice(None)
 
 
 def standardise(x: Array) -> Array:
-    return (x - x.mean()) / x.std()
+    return (x - float(x.mean())) / float(x.std())
 
 
 def descend_constant(y: Array, c: float, rate: float, steps: int) -> Array:
@@ -47,7 +47,7 @@ def batches(count: int, size: int, steps: int, seed: int) -> NDArray[np.intp]:
 
 def curvature(x: Array) -> Array:
     """The MSE's second derivatives. They are the same everywhere, because it is a quadratic."""
-    return 2 * np.array([[np.mean(x**2), np.mean(x)], [np.mean(x), 1]])
+    return np.array([[2 * np.mean(x**2), 2 * np.mean(x)], [2 * np.mean(x), 2]])
 
 
 def largest_stable_rate(x: Array) -> float:

@@ -71,7 +71,7 @@ noise = ex.figure(
                 marker(now).encode(**BOWL_AXES),
                 notice(now, "'Knocked off the map'", when=OUTSIDE),
             ),
-            phone_height=215,
+            phone_height=225,
         ),
         ex.panel(
             alt.layer(

@@ -31,7 +31,7 @@ def mse(x: Array, y: Array, slope: ArrayLike, intercept: ArrayLike) -> Any:
 
 
 def loss_surface(x: Array, y: Array, slopes: Range, intercepts: Range) -> ex.Surface:
-    grid = np.meshgrid(np.linspace(*slopes, 97), np.linspace(*intercepts, 97))
+    grid = np.meshgrid(np.linspace(*slopes, 65), np.linspace(*intercepts, 65))
     return ex.Surface(mse(x, y, *grid), x=slopes, y=intercepts)
 
 
@@ -99,7 +99,7 @@ def on_route(paired: Results, route: Results, move: int) -> Results:
 AXES = map_axes("Slope a", A_RANGE, "Intercept b", B_RANGE)
 BASELINE = ex.stat("Baseline's MSE", "{baseline:.2f}")
 READOUTS = [
-    ex.equation(r"\hat y = \value{a:.2f}\,x \value{b:+.1f}"),
+    ex.equation(r"\hat y = \value{a:.2f}\,x\; \value{b:+.1f}"),
     ex.stat("This line's MSE", "{line.mse:,.2f}", color="orange"),
     BASELINE,
 ]
@@ -129,7 +129,7 @@ landscape = ex.figure(
     chart=[
         ex.panel(
             loss_map(AXES).properties(height=340)
-            + marker(chosen).transform_calculate(weight="a", bias="b").encode(**AXES),
+            + marker(chosen, clip=False).transform_calculate(weight="a", bias="b").encode(**AXES),
             pick=ex.pick(x=a, y=b),
             phone_height=235,
         ),
@@ -155,7 +155,7 @@ fitting = ex.figure(
         ex.panel(line_chart(reached, "slope", "intercept"), phone_height=185),
     ],
     readouts=[
-        ex.equation(r"\hat y = \value{slope:.3f}\,x \value{intercept:+.2f}"),
+        ex.equation(r"\hat y = \value{slope:.3f}\,x\; \value{intercept:+.2f}"),
         ex.stat("This line's MSE", "{mse:,.2f}", color="orange"),
         BASELINE,
     ],
@@ -193,7 +193,7 @@ def the_opening_line_is_too_low() -> None:
 
 @ex.claim
 def the_valley_is_gentle_along_its_floor_and_steep_across() -> None:
-    assert mse_at(0.5, 44) < 60 and mse_at(0.9, 9) < 60
+    assert max(mse_at(0.5, 44), mse_at(0.9, 9)) < 1.3 * best(paired(series()))["mse"]
     assert mse_at(0.9, 44) > 10 * mse_at(0.5, 44)
 
 

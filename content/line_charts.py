@@ -17,8 +17,8 @@ AFTER = alt.Y("y:Q", title="This period y (%)").scale(domain=SHOWN, nice=False)
 
 
 def notice(chart: Any, text: str, when: str) -> Any:
-    """Words across the top of a panel, for when the marks cannot show what has happened. Both are expressions."""
-    place = {"x": alt.value(alt.expr("width / 2")), "y": alt.value(12)}
+    """Words across a panel, for when the marks cannot show what has happened. Both are expressions."""
+    place = {"x": alt.value(alt.expr("width / 2")), "y": alt.value(alt.expr("0.75 * height"))}
     shown = chart.transform_filter(when).transform_calculate(words=text).encode(text="words:N", **place)
     halo = shown.mark_text(fontWeight="bold", stroke=ex.colors.paper, strokeWidth=5, strokeJoin="round")
     return halo + shown.mark_text(fontWeight="bold", color=ex.colors.red)
@@ -65,7 +65,7 @@ def map_axes(weight_title: str, weights: Range, bias_title: str, biases: Range) 
 def loss_map(axes: dict[str, Any], legend: str | bool = "MSE", losses: Range = LOSSES) -> Any:
     """The surface `losses`, with a star at the table `optimum`."""
     star = alt.Chart(ex.table("optimum")).mark_point(
-        shape=STAR, size=420, fill=ex.colors.gold, stroke=ex.colors.ink, strokeWidth=1, opacity=1, tooltip=None
+        shape=STAR, size=800, fill=ex.colors.gold, stroke=ex.colors.ink, strokeWidth=1, opacity=1, tooltip=None
     )
     return (
         ex.heatmap("losses", domain=losses, scale="log", legend=legend)
@@ -74,6 +74,6 @@ def loss_map(axes: dict[str, Any], legend: str | bool = "MSE", losses: Range = L
     )
 
 
-def marker(chart: Any) -> Any:
+def marker(chart: Any, clip: bool = True) -> Any:
     style: dict[str, Any] = {"stroke": ex.colors.paper, "strokeWidth": 1.5, "opacity": 1, "tooltip": None}
-    return chart.mark_circle(color=ex.colors.blue, size=130, **style)
+    return chart.mark_circle(color=ex.colors.blue, size=110, clip=clip, **style)

@@ -15,8 +15,9 @@ PERIODS_A_YEAR = 13
 WHICH_FILE = 'Use TfL\'s "service operated" file, saved as CSV in UTF-8. data/README.md says where to get it.'
 
 YEAR = re.compile(r"(\d{4}) ?[^\w\s.,] ?(?:\d\d)?(\d\d)")
-PERIOD = re.compile(r"(?:p|period)? ?(\d{1,2})(?:[.,]0+)?", re.IGNORECASE)
-SHARE = re.compile(r"\+?(\d*[.,]?\d+) ?(%?)")
+NUMBER = r"\+?(\d*[.,]?\d+(?:e[+-]?\d+)?)"
+PERIOD = re.compile(f"(?:p|period)? ?{NUMBER}", re.IGNORECASE)
+SHARE = re.compile(f"{NUMBER} ?%?", re.IGNORECASE)
 
 Place = tuple[str, int]
 
@@ -94,12 +95,14 @@ def rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     for line, cells in table:
         if line <= start:
             continue
-        ours = letters(LINE) in map(letters, cells)
-        if ours and (len(cells) <= max(positions) or any(cells[len(header) :])):
+        short = len(cells) <= max(positions)
+        # Unquoted decimal commas push a row past the header, and leave half a number where the share should be.
+        spilt = any(cells[len(header) :]) and "." not in cells[positions[-1]]
+        if (short or spilt) and letters(LINE) in map(letters, cells):
             cause = f"the row has {len(cells)} cells, but the header has {len(header)}"
             hint = "Is the row cut short, or is a decimal comma splitting a number in two?"
             raise ex.SiteError(cause, hint, (path.as_posix(), line))
-        if len(cells) > max(positions):
+        if not short:
             yield line, [cells[position] for position in positions]
 
 
@@ -124,9 +127,9 @@ def read_year(text: str, place: Place) -> int:
 
 def read_period(text: str, place: Place) -> int:
     match = PERIOD.fullmatch(text)
-    if not match or not 1 <= int(match[1]) <= PERIODS_A_YEAR:
+    if not match or (period := float(match[1].replace(",", "."))) not in range(1, PERIODS_A_YEAR + 1):
         raise ex.SiteError(f"'{text}' is not a period", f"Write a number from 1 to {PERIODS_A_YEAR}.", place)
-    return int(match[1])
+    return int(period)
 
 
 def read_share(text: str, place: Place) -> float:
