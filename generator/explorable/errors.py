@@ -35,7 +35,7 @@ class Mistake:
 class SiteError(Exception):
     """One or more mistakes in a site. Shown without a traceback."""
 
-    def __init__(self, cause: str = "", hint: str = "", place: Place = NOWHERE, detail: str = "") -> None:
+    def __init__(self, cause: str = "", hint: str = "", place: tuple[str, int] = NOWHERE, detail: str = "") -> None:
         super().__init__(cause)
         self.mistakes = [Mistake(Place(*place), cause, hint, detail)] if cause else []
 
