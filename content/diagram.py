@@ -6,9 +6,10 @@ import altair as alt
 
 import explorable as ex
 
-# The theme's ramp, less transparent, so that small pictures are as clear on a dark page as on a light one.
+# The theme's ramp in other strengths: for small pictures, for a map under dots, and for handwriting.
 _BLUE, _GREY, _ORANGE = (stop[:7] for stop in ex.colors.diverging)
 VIVID = [_BLUE + "f2", _GREY + "14", _ORANGE + "f2"]
+PALE = [_BLUE + "60", _GREY + "14", _ORANGE + "60"]
 INK = [_BLUE + "14", _BLUE + "ff"]
 UNIT = "(scale('x', 1) - scale('x', 0))"  # in pixels, for sizes in Vega expressions
 
@@ -31,4 +32,4 @@ def paper(width: float, height: float, centre: tuple[float, float] = (0, 0)) -> 
 
 def labels(*texts: tuple[float, float, str]) -> alt.Chart:
     """Fixed text, each piece at its (x, y)."""
-    return alt.Chart(alt.Data(values=[{"x": x, "y": y, "text": text} for x, y, text in texts])).encode(text="text:N")
+    return alt.Chart(alt.InlineData([{"x": x, "y": y, "text": text} for x, y, text in texts])).encode(text="text:N")

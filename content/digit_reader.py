@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.datasets import load_digits
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier
 
 Floats = NDArray[np.float64]
 
-TRAINING_ROWS = 1297  # which leaves 500 to test on
+TEST_ROWS = 500  # which leaves 1,297 to train on
 HIDDEN = 16
 
 
@@ -38,13 +39,13 @@ class Reader:
 
 def train_reader() -> Reader:
     pixels, truth = load_digits(return_X_y=True)
-    images = pixels / 16
+    images, test_images, truth, test_truth = train_test_split(pixels / 16, truth, test_size=TEST_ROWS, random_state=0)
     model = MLPClassifier(
         (HIDDEN, HIDDEN),
         activation="logistic",
         alpha=0.05,
         # Whole batches and a large epsilon give the same network on every computer.
-        batch_size=TRAINING_ROWS,
+        batch_size=len(images),
         epsilon=1e-4,
         learning_rate_init=0.02,
         max_iter=500,
@@ -52,8 +53,8 @@ def train_reader() -> Reader:
         random_state=0,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # 500 epochs is the plan
-        model.fit(images[:TRAINING_ROWS], truth[:TRAINING_ROWS])
-    return Reader(model, images[TRAINING_ROWS:], truth[TRAINING_ROWS:])
+        model.fit(images, truth)
+    return Reader(model, test_images, test_truth)
 
 
 def explained_by_digit(activations: Floats, truth: NDArray[np.int64]) -> float:

@@ -43,24 +43,24 @@ def reader() -> Reader:
 
 @ex.step
 def on_offer(reader: Reader) -> list[int]:
-    """Twenty test digits: the first of each kind, then the one of each kind that the network finds hardest."""
-    belief = reader.layers()[-1][np.arange(len(reader.truth)), reader.truth]
-    kinds = [np.flatnonzero(reader.truth == digit) for digit in range(10)]
-    return [int(kind[0]) for kind in kinds] + [int(kind[belief[kind].argmin()]) for kind in kinds]
+    """Twenty test digits: the first of each kind, five that the network only just gets, and its five worst mistakes."""
+    probabilities = reader.layers()[-1]
+    right = probabilities.argmax(axis=1) == reader.truth
+    by_confidence = np.argsort(probabilities.max(axis=1))
+    firsts = [np.argmax(reader.truth == digit) for digit in range(10)]
+    doubts, mistakes = by_confidence[right[by_confidence]], by_confidence[~right[by_confidence]][::-1]
+    return [int(n) for n in [*firsts, *doubts[:5], *mistakes[:5]]]
 
 
 @ex.step
 def facts(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
     *layers, probabilities = reader.layers()
     wrong = probabilities.argmax(axis=1) != reader.truth
-    boldest = int(np.argmax((probabilities.max(axis=1) * wrong)[on_offer]))
     explained = [explained_by_digit(activations, reader.truth) for activations in layers]
     return {
         "accuracy": 1 - wrong.mean(),
         "parameters": sum(part.size for part in reader.model.coefs_ + reader.model.intercepts_),
-        "mistake_column": boldest % 5 + 1,
-        "mistake_row": 4 - boldest // 5,
-        "mistake_confidence": probabilities[on_offer[boldest]].max(),
+        "mistake_confidence": probabilities[on_offer[15]].max(),
         **dict(zip(["pixels", "first", "second"], explained, strict=True)),
     }
 
@@ -103,11 +103,11 @@ def read(reader: Reader, on_offer: list[int], column: int, row: int) -> dict[str
     }
 
 
-TRAY, PAPER = paper(5.1, 4.1, centre=(3, 2.5)), paper(12.6, 10)
+TRAY, PAPER = paper(5.1, 4.1, centre=(3, 2.5)), paper(12.8, 10)
 
 
-def pictures(name: str, **options: Any) -> alt.Chart:
-    return ex.heatmap(name, smooth=False, legend=False, **({"domain": (0, 1), "ramp": INK} | options))
+def pictures(name: str, column: str | None = None) -> alt.Chart:
+    return ex.heatmap(name, column=column, domain=(0, 1), ramp=INK, smooth=False, legend=False)
 
 
 offered = alt.Chart(ex.table("offered")).transform_calculate(x="datum.across", y="datum.down").encode(**TRAY)
@@ -143,6 +143,10 @@ network = alt.layer(
         color=alt.condition("datum.carried > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
         strokeWidth=alt.value(alt.expr(f"0.07 * {UNIT} * pow(datum.carried, 2)")),
     ),
+    # The links fan out from behind the picture, and so do not hide it.
+    labels((-4.75, -0.3, ""))
+    .mark_square(color=ex.colors.paper, opacity=1, size=alt.expr(f"pow({8 * PIXEL} * {UNIT}, 2)"), tooltip=None)
+    .encode(**PAPER),
     pictures("image").encode(**PAPER),
     nodes.mark_point(fill=ex.colors.paper, stroke=ex.colors.muted, strokeWidth=1, opacity=1, tooltip=None).encode(
         size=NODE_SIZE
@@ -153,13 +157,13 @@ network = alt.layer(
         tooltip=alt.Tooltip("activation:Q", title="Activation", format=".3f"),
     ),
     outputs.mark_text(fontWeight=600).encode(text="number:N"),
-    outputs.transform_calculate(x="3.45", x2="3.48 + 1.6 * datum.lit")
+    outputs.transform_calculate(x="3.45", x2="3.48 + 1.1 * datum.lit")
     .mark_rule(color=ex.colors.gold, strokeWidth=alt.expr(f"0.4 * {UNIT}"))
     .encode(x2="x2"),
     outputs.transform_filter("signal == 3 && datum.activation >= 0.01")
-    .transform_calculate(x="3.6 + 1.6 * datum.lit")
+    .transform_calculate(x="3.6 + 1.1 * datum.lit")
     .mark_text(align="left")
-    .encode(text=alt.Text("activation:Q", format=".0%")),
+    .encode(text=alt.Text("activation:Q", format=".1%")),
     labels((-4.75, 4.7, "Pixels"), (-1.7, 4.7, "Layer 1"), (0.6, 4.7, "Layer 2"), (4.1, 4.7, "Probability"))
     .mark_text(fontWeight=600)
     .encode(**PAPER),
@@ -170,7 +174,7 @@ reading = ex.figure(
     tray,
     read,
     chart=[
-        ex.panel(network, share=2, phone_height=280),
+        ex.panel(network, share=1.7, phone_height=280),
         ex.panel(choices, pick=ex.pick(x=column, y=row), phone_height=190),
     ],
     readouts=[
@@ -198,20 +202,19 @@ def study(reader: Reader, layer: int, unit: int) -> dict[str, Any]:
 
 CARD = paper(6.5, 3.6)
 by_digit = alt.Chart(ex.table("by_digit"), height=240).encode(x=alt.X("digit:O", title="Digit written"))
-ACTIVATION = {"title": "Activation", "scale": alt.Scale(domain=(0, 1))}
 tastes = ex.figure(
     study,
     chart=[
         alt.layer(
-            pictures("pull", domain=(-1, 1), ramp=VIVID).encode(**CARD),
+            ex.heatmap("pull", domain=(-1, 1), ramp=VIVID, smooth=False, legend=False).encode(**CARD),
             pictures("favourites", column="picture").encode(**CARD),
             labels((-1.7, 1.55, "Where it wants ink"), (1.7, 1.55, "What excites it most"))
             .mark_text(fontWeight=600)
             .encode(**CARD),
             height=240,
         ),
-        by_digit.mark_bar(color=ex.colors.gold).encode(y=alt.Y("middle:Q", **ACTIVATION))
-        + by_digit.mark_rule(strokeWidth=1.5).encode(y=alt.Y("low:Q", **ACTIVATION), y2="high"),
+        by_digit.mark_bar(color=ex.colors.gold).encode(y=alt.Y("middle:Q", title="Activation").scale(domain=(0, 1)))
+        + by_digit.mark_rule(strokeWidth=1.5).encode(y=alt.Y("low:Q", title="Activation"), y2="high"),
     ],
     readouts=[ex.stat("Share of its variation that the digit explains", "{explained:.0%}", color="gold")],
     alt="What excites neuron {unit} of the {layer} hidden layer. The digit explains {explained:.0%} of its variation.",
@@ -221,16 +224,26 @@ tastes = ex.figure(
 @ex.claim
 def the_tray_has_right_readings_and_confident_mistakes() -> None:
     frames = [reading.at(column=x, row=y) for x in range(1, 6) for y in range(1, 5)]
-    assert sum(frame["correct"] for frame in frames) >= 8
-    assert max(frame["confidence"] for frame in frames if not frame["correct"]) > 0.9
+    assert sum(frame["correct"] for frame in frames) >= 14
+    worst, doubtful = reading.at(column=1, row=1), reading.at(column=1, row=2)
+    assert not worst["correct"] and worst["confidence"] > 0.95
+    assert doubtful["correct"] and doubtful["confidence"] < 0.6
 
 
 @ex.claim
-def the_second_layer_cares_more_about_the_digit_than_the_first() -> None:
-    first, second = (
-        [tastes.at(layer=name, unit=n + 1)["explained"] for n in range(HIDDEN)] for name in ("First", "Second")
-    )
-    assert np.mean(second) > np.mean(first) + 0.03
+def each_layer_depends_more_on_the_digit_than_the_last() -> None:
+    trained = train_reader()
+    pixels, first, second = (explained_by_digit(layer, trained.truth) for layer in trained.layers()[:3])
+    assert pixels + 0.05 < first < second - 0.05
+
+
+@ex.claim
+def second_layer_neurons_answer_more_alike_for_one_digit() -> None:
+    def spread(name: str) -> float:
+        tables = [tastes.at(layer=name, unit=n + 1)["by_digit"] for n in range(HIDDEN)]
+        return float(np.mean([np.subtract(table["high"], table["low"]) for table in tables]))
+
+    assert spread("Second") < 0.85 * spread("First")
 
 
 @ex.claim

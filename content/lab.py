@@ -140,7 +140,7 @@ def debt_axis(name: str = "debt") -> alt.Y:
     return alt.Y(f"{name}:Q", title="Debt (% of income)").scale(domain=DEBT, nice=False).axis(grid=False)
 
 
-MARK_SIZE = alt.expr("width / 28")
+MARK_SIZE = alt.expr("pow(width / 100, 2)")
 loan_marks = alt.layer(
     alt.Chart(ex.table("repaid")).mark_point(color=ex.colors.blue, size=MARK_SIZE, strokeWidth=0.8, opacity=0.75),
     alt.Chart(ex.table("defaults")).mark_square(color=ex.colors.orange, size=MARK_SIZE, opacity=0.9),
@@ -171,7 +171,8 @@ DEPTH_AXIS = alt.X("depth:Q", title="Depth").scale(domain=(0.5, 20.5), nice=Fals
 
 
 def curve(rows: alt.NamedData, name: str, colour: str) -> alt.LayerChart:
-    accuracy = alt.Y(f"{name}:Q", title="Accuracy").scale(domain=(0.6, 1.02), nice=False).axis(format=".1f")
+    accuracy = alt.Y(f"{name}:Q", title="Accuracy").scale(domain=(0.6, 1.02), nice=False)
+    accuracy = accuracy.axis(format=".1f", values=[0.6, 0.7, 0.8, 0.9, 1])
     base = alt.Chart(rows).encode(x=DEPTH_AXIS, y=accuracy)
     tooltip = ["depth:Q", alt.Tooltip(f"{name}:Q", format=".4f")]
     dots = base.mark_circle(color=colour, size=45, opacity=1).encode(tooltip=tooltip)
@@ -180,9 +181,9 @@ def curve(rows: alt.NamedData, name: str, colour: str) -> alt.LayerChart:
 
 def upright(control: str, colour: str, text: str, lift: int, **style: Any) -> alt.LayerChart:
     """A line at a control's value, named on whichever side has room."""
-    base = alt.Chart(alt.Data(values=[{}])).transform_calculate(depth=control).encode(x=DEPTH_AXIS)
-    side = {"align": alt.expr("datum.depth > 14 ? 'right' : 'left'"), "dx": alt.expr("datum.depth > 14 ? -5 : 5")}
-    name = base.mark_text(text=text, color=colour, y=alt.expr(f"height - {lift}"), **side)
+    base = alt.Chart(alt.InlineData([{}])).transform_calculate(depth=control).encode(x=DEPTH_AXIS)
+    align, shift = alt.expr("datum.depth > 14 ? 'right' : 'left'"), alt.expr("datum.depth > 14 ? -5 : 5")
+    name = base.mark_text(text=text, color=colour, align=align, dx=shift, y=alt.expr(f"height - {lift}"))
     return alt.LayerChart(layer=[base.mark_rule(color=colour, **style), name])
 
 
@@ -209,8 +210,8 @@ trial = ex.figure(
         (shading + loan_marks).properties(title="The same recipe on two columns", height=340),
     ],
     readouts=[
-        ex.stat("Training accuracy", "{scores.training:.3f}", color="blue"),
-        ex.stat("Validation accuracy", "{scores.validation:.4f}", color="green"),
+        ex.stat("Training", "{scores.training:.3f}", color="blue"),
+        ex.stat("Validation", "{scores.validation:.4f}", color="green"),
         ex.stat("Leaves", "{scores.leaves}"),
         ex.stat("Median rows in a leaf", "{scores.median_rows:g}"),
     ],

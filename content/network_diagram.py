@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, product
+from math import isqrt
 from typing import Any
 
 import altair as alt
@@ -9,15 +10,13 @@ import numpy as np
 
 import explorable as ex
 from backprop import Floats, Network
-from diagram import UNIT, VIVID, paper
+from diagram import UNIT, VIVID
 from trips import grid, standardise
 
-WIDTH, HEIGHT = 11.6, 10.3
-PAPER = paper(WIDTH, HEIGHT)
+WIDTH = 11.6
 MIDDLE, TOP = 0.55, 4.9  # heights of the output neuron and of the headings
 SMALL, LARGE = 0.86, 1.3  # sides of a square
-CELLS = 14
-THUMBNAIL = standardise(grid(CELLS))
+THUMBNAIL, SHARPER = standardise(grid(14)), standardise(grid(24))
 
 
 def squares(sizes: Sequence[int]) -> list[list[dict[str, float]]]:
@@ -32,9 +31,10 @@ def squares(sizes: Sequence[int]) -> list[list[dict[str, float]]]:
 
 
 def picture(response: Floats, x: float, y: float, half: float) -> ex.Surface:
-    """A response to each row of THUMBNAIL, placed to fill a square."""
-    reach = round(half * (CELLS - 1) / CELLS, 3)  # to the middle of the outermost cell
-    cells = response.reshape(CELLS, CELLS)
+    """A response to each row of a grid, placed to fill a square."""
+    count = isqrt(response.size)
+    reach = round(half * (count - 1) / count, 3)  # to the middle of the outermost cell
+    cells = response.reshape(count, count)
     return ex.Surface(cells, x=(x - reach, x + reach), y=(y - reach, y + reach), levels=21, limits=(-1, 1))
 
 
@@ -52,8 +52,8 @@ def outline(sizes: Sequence[int]) -> dict[str, Any]:
 
 
 def thumbnails_of(network: Network) -> dict[str, Any]:
-    _, *hidden, p = network.forward(THUMBNAIL)
-    responses = np.hstack([*hidden, 2 * p - 1]).T
+    hidden = np.hstack(network.forward(THUMBNAIL)[1:-1])
+    responses = [*hidden.T, 2 * network.probability(SHARPER) - 1]
     places = [square for column in squares(network.sizes)[1:] for square in column]
     return {"thumbnails": {"response": [picture(r, **square) for r, square in zip(responses, places, strict=True)]}}
 
@@ -78,14 +78,13 @@ def links_of(moments: Sequence[Network]) -> dict[str, Any]:
     return {"links": links}
 
 
-def link_marks(moment: str, lit: str = "true") -> alt.Chart:
+def network_marks(paper: dict[str, Any], moment: str, lit: str = "true") -> alt.LayerChart:
     """`moment` picks one of a link's weights, and links that are not `lit` fade. Both are Vega expressions."""
-    marks: alt.Chart = (
+    links = (
         alt.Chart(ex.table("links"))
         .transform_calculate(weight=f"datum.weights[{moment}]", strength="abs(datum.weight)")
         .mark_point(filled=False, size=alt.expr(f"pow(2 * {UNIT}, 2)"))
         .encode(
-            **PAPER,
             shape=alt.Shape("curve:N", scale=None),
             stroke=alt.condition("datum.weight > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
             strokeWidth=alt.value(alt.expr(f"{UNIT} * (0.01 + 0.03 * min(datum.strength, 6))")),
@@ -93,16 +92,17 @@ def link_marks(moment: str, lit: str = "true") -> alt.Chart:
             tooltip=alt.Tooltip("weight:Q", title="Weight", format="+.2f"),
         )
     )
-    return marks
-
-
-neuron_marks = alt.layer(
-    ex.heatmap("inputs", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
-    ex.heatmap("thumbnails", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
-    alt.Chart(ex.table("frames"))
-    .mark_point(shape="square", filled=False, stroke=ex.colors.ink, strokeWidth=1.2, strokeJoin="round", tooltip=None)
-    .encode(size=alt.value(alt.expr(f"pow(2 * datum.half * {UNIT}, 2)"))),
-    alt.Chart(ex.table("headings")).mark_text(fontWeight=600).encode(text="text:N"),
-    alt.Chart(ex.table("captions")).mark_text(color=ex.colors.muted).encode(text="text:N"),
-)
-neuron_marks.layer = [layer.encode(**PAPER) for layer in neuron_marks.layer]
+    frames = (
+        alt.Chart(ex.table("frames"))
+        .mark_point(shape="square", stroke=ex.colors.ink, strokeWidth=1.2, strokeJoin="round", tooltip=None)
+        .encode(size=alt.value(alt.expr(f"pow(2 * datum.half * {UNIT}, 2)")))
+    )
+    layers = [
+        links,
+        ex.heatmap("inputs", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
+        ex.heatmap("thumbnails", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
+        frames,
+        alt.Chart(ex.table("headings")).mark_text(fontWeight=600).encode(text="text:N"),
+        alt.Chart(ex.table("captions")).mark_text(color=ex.colors.muted).encode(text="text:N"),
+    ]
+    return alt.LayerChart(layer=[layer.encode(**paper) for layer in layers])

@@ -8,13 +8,13 @@ import numpy as np
 
 import explorable as ex
 from backprop import ACTIVATIONS, Activation, Network, train
-from diagram import labels
-from network_diagram import PAPER, link_marks, links_of, neuron_marks, outline, thumbnails_of
+from diagram import labels, paper
+from network_diagram import WIDTH, links_of, network_marks, outline, thumbnails_of
 from trips import SHAPES, Trips, delay_axis, grid, make_trips, share_axis, standardise, surface, trip_marks, trip_tables
 
 # Most happens early, so the early epochs are kept closer together.
-EPOCHS = [0, 2, 5, 10, 15, 20, 30, 40, 50, 60, 80, 100, 120, 140, 160, 180, 200, 230, 260, 300]
-EPOCHS += [350, 400, 450, 500, 600, 700, 800, 1000, 1200, 1500]
+EPOCHS = [0, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 100, 120, 140, 160, 180, 200, 220, 240, 260, 280, 300]
+EPOCHS += [330, 360, 400, 450, 500, 600, 700, 800, 1000, 1200, 1500]
 
 epoch = ex.play(EPOCHS, default=EPOCHS[-1], label="Epoch", per_second=7)
 shape = ex.choice(SHAPES, default="Spiral", label="Data")
@@ -53,7 +53,8 @@ def progress(history: list[Network], journeys: Trips) -> dict[str, Any]:
         }
         for epoch, network in zip(EPOCHS, history, strict=True)
     ]
-    return {"scores": scores, "parameter_count": history[0].parameters.size}
+    worst = max(row[name] for row in scores for name in ("training", "test"))
+    return {"scores": scores, "worst": worst, "parameter_count": history[0].parameters.size}
 
 
 @ex.step
@@ -82,30 +83,27 @@ def verdict(history: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]
 
 # The colour of each score's probability, so that the map is shaded by p.
 BY_PROBABILITY = [
-    ex.colors.diverging[0 if score < 0 else 2][:7] + f"{round(110 * abs(np.tanh(score / 2))):02x}"
+    ex.colors.diverging[0 if score < 0 else 2][:7] + f"{round(85 * abs(np.tanh(score / 2))):02x}"
     for score in np.linspace(-8, 8, 32)
 ]
-LEFT, RIGHT, FLOOR, CEILING = -4.3, 5.7, -5.1, -3.9  # the strip under the network
+PAPER = paper(WIDTH, 10.4)
+LEFT, RIGHT, FLOOR, CEILING = -4.2, 5.5, -5.0, -3.75  # the strip under the network
 
 
-def loss_strip(name: str, colour: str) -> alt.Chart:
+def loss_strip(name: str, colour: str) -> alt.LayerChart:
     """The loss so far, drawn small and in step with the slider."""
-    strip: alt.Chart = (
-        alt.Chart(ex.table("scores", upto=epoch))
-        .transform_calculate(
-            x=f"{LEFT} + {RIGHT - LEFT} * indexof({EPOCHS}, datum.epoch) / {len(EPOCHS) - 1}",
-            y=f"{FLOOR} + {CEILING - FLOOR} * min(datum.{name} / 0.8, 1.2)",
-        )
-        .mark_line(color=colour, strokeWidth=1.8)
-        .encode(**PAPER)
-    )
-    return strip
+    place = {
+        "x": f"{LEFT} + {RIGHT - LEFT:.2f} * indexof({EPOCHS}, datum.epoch) / {len(EPOCHS) - 1}",
+        "y": f"{FLOOR} + {CEILING - FLOOR} * datum.{name} / worst",
+    }
+    line = alt.Chart(ex.table("scores", upto=epoch)).mark_line(color=colour, strokeWidth=1.8)
+    tip = alt.Chart(ex.table("scores", at=epoch)).mark_circle(color=colour, size=30, opacity=1, tooltip=None)
+    return alt.LayerChart(layer=[mark.transform_calculate(**place).encode(**PAPER) for mark in (line, tip)])
 
 
 diagram = alt.layer(
-    link_marks(moment=f"indexof({EPOCHS}, epoch)"),
-    neuron_marks,
-    alt.Chart(alt.Data(values=[{"x": x, "y": FLOOR} for x in (LEFT, RIGHT)]))
+    network_marks(PAPER, moment=f"indexof({EPOCHS}, epoch)"),
+    alt.Chart(alt.InlineData([{"x": x, "y": FLOOR} for x in (LEFT, RIGHT)]))
     .mark_line(color=ex.colors.faint, strokeWidth=1)
     .encode(**PAPER),
     labels((-5.1, (FLOOR + CEILING) / 2, "Loss")).mark_text(fontWeight=600).encode(**PAPER),
@@ -132,8 +130,8 @@ playground = ex.figure(
     verdict,
     progress,
     chart=[
-        ex.panel(diagram, share=1.2, phone_height=262),
-        ex.panel(boundary.properties(height=420), phone_height=190),
+        ex.panel(diagram, share=1.2, phone_height=258),
+        ex.panel(boundary.properties(height=420), phone_height=184),
     ],
     readouts=SCORES,
     alt="A network with {layers} hidden layers of {neurons} neurons, beside its map of the {shape} trips. "
@@ -143,28 +141,46 @@ playground = ex.figure(
 
 def loss_curve(name: str, colour: str) -> alt.LayerChart:
     x = alt.X("epoch:Q", title="Epoch (square-root scale)").scale(type="sqrt", domain=(0, EPOCHS[-1]), nice=False)
-    axes = {"x": x.axis(values=[0, 50, 200, 500, 1000, 1500]), "y": alt.Y(f"{name}:Q", title="Log loss")}
+    axes = {"x": x.axis(values=[0, 100, 500, 1500]), "y": alt.Y(f"{name}:Q", title="Log loss")}
     return alt.LayerChart(
         layer=[
             alt.Chart(ex.table("scores")).mark_line(color=colour, opacity=0.2).encode(**axes),
             alt.Chart(ex.table("scores", upto=epoch)).mark_line(color=colour).encode(**axes),
-            alt.Chart(ex.table("scores", at=epoch)).mark_circle(color=colour, size=70, opacity=1).encode(**axes),
+            alt.Chart(ex.table("scores", at=epoch))
+            .mark_circle(color=colour, size=70, opacity=1, clip=False)
+            .encode(**axes),
         ]
     )
 
 
+@ex.step
+def largest(journeys: Trips) -> list[Network]:
+    """The history of the network that the rest of the chapter studies."""
+    return history(journeys, neurons=8, layers=2, activation=ACTIVATIONS["tanh"])
+
+
+@ex.step
+def largest_progress(largest: list[Network], journeys: Trips) -> dict[str, Any]:
+    return progress(largest, journeys)
+
+
+@ex.step(over=epoch)
+def largest_verdict(largest: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]]:
+    yield from verdict(largest, epoch)
+
+
 learning = ex.figure(
     dots,
-    verdict,
-    progress,
+    largest_verdict,
+    largest_progress,
     chart=[
         ex.panel(
             loss_curve("test", ex.colors.orange) + loss_curve("training", ex.colors.blue),
             pick=ex.pick(x=epoch),
             rescale="y",
-            phone_height=170,
+            phone_height=190,
         ),
-        boundary,
+        ex.panel(boundary, phone_height=250),
     ],
     readouts=SCORES,
     alt="After {epoch} epochs the training loss is {scores.training:.3f} and the test loss {scores.test:.3f}.",

@@ -3,13 +3,13 @@
 import numpy as np
 
 import explorable as ex
-from networks import learning
+from networks import learning, playground
 from neuron import inside
 from trips import SHAPES, grid
 
 
 def accuracy(shape: str, neurons: int, layers: int, activation: str = "tanh") -> float:
-    frame = learning.at(shape=shape, neurons=neurons, layers=layers, activation=activation)
+    frame = playground.at(shape=shape, neurons=neurons, layers=layers, activation=activation)
     return float(frame["scores"]["accuracy"][-1])
 
 

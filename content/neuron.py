@@ -6,11 +6,11 @@ import altair as alt
 import numpy as np
 
 import explorable as ex
+import networks
 from backprop import ACTIVATIONS, Activation, Network
-from diagram import UNIT
-from network_diagram import PAPER, link_marks, links_of, neuron_marks, outline, thumbnails_of
-from networks import dots, history, journeys  # noqa: F401 (a step below names it)
-from trips import Trips, delay_axis, grid, share_axis, standardise, surface, trip_marks
+from diagram import PALE, UNIT, paper
+from network_diagram import WIDTH, links_of, network_marks, outline, thumbnails_of
+from trips import delay_axis, grid, share_axis, standardise, surface, trip_marks
 
 w1 = ex.slider(np.linspace(-2, 2, 9), default=1.5, label="w₁ (delay)", format="+.1f")
 w2 = ex.slider(np.linspace(-2, 2, 9), default=1, label="w₂ (share)", format="+.1f")
@@ -18,7 +18,9 @@ b = ex.slider(np.linspace(-2, 2, 5), default=0, label="Bias b", format="+.0f")
 bend = ex.choice(ACTIVATIONS, label="Activation")
 chosen = ex.probe(17, points="spots", default=10, label="Neuron")
 
-TANH = ACTIVATIONS["tanh"]
+largest = networks.largest  # a step that those below take as an argument
+
+PAPER = paper(WIDTH, 8.8, centre=(0, 0.8))
 
 
 def on_trip_axes(layer: alt.Chart) -> alt.Chart:
@@ -34,7 +36,7 @@ def graph(bend: Activation) -> dict[str, Any]:
 
 @ex.step
 def respond(w1: float, w2: float, b: float, bend: Activation) -> dict[str, Any]:
-    return {"response": surface(bend.bend(standardise(grid(18)) @ [w1, w2] + b), levels=33, limits=(-1, 1))}
+    return {"response": surface(bend.bend(standardise(grid(18)) @ [w1, w2] + b), levels=129, limits=(-1, 1))}
 
 
 single = ex.figure(
@@ -52,26 +54,20 @@ single = ex.figure(
             phone_height=150,
         ),
     ],
-    readouts=[ex.equation(r"\text{score} = \value{w1:.1f}\,x_1 \value{w2:+.1f}\,x_2 \value{b:+.0f}")],
     alt="The output of one {bend} neuron with weights {w1} and {w2} and bias {b}, over both features.",
 )
 
 
 @ex.step
-def network(journeys: Trips) -> Network:
-    """The opening figure's largest tanh network, at the end of its training."""
-    return history(journeys, neurons=8, layers=2, activation=TANH)[-1]
-
-
-@ex.step
-def anatomy(network: Network) -> dict[str, Any]:
+def anatomy(largest: list[Network]) -> dict[str, Any]:
+    network = largest[-1]
     drawing = outline(network.sizes)
     return drawing | links_of([network]) | thumbnails_of(network) | {"spots": drawing["frames"][2:]}
 
 
 @ex.step
-def enlarge(network: Network, chosen: int) -> dict[str, Any]:
-    *hidden, p = network.forward(standardise(grid(64)))[1:]
+def enlarge(largest: list[Network], chosen: int) -> dict[str, Any]:
+    *hidden, p = largest[-1].forward(standardise(grid(64)))[1:]
     layer, number = divmod(chosen, 8)
     return {
         "enlarged": surface(np.hstack([*hidden, 2 * p - 1])[:, chosen], levels=64, limits=(-1, 1)),
@@ -85,23 +81,23 @@ halo = (
     .encode(**PAPER, size=alt.value(alt.expr(f"pow(2 * datum.half * {UNIT} + 3, 2)")))
 )
 inside = ex.figure(
-    dots,
+    networks.dots,
     anatomy,
     enlarge,
     chart=[
         ex.panel(
-            alt.layer(link_marks("0", "datum.target == chosen"), neuron_marks, halo, height=400),
+            alt.layer(network_marks(PAPER, moment="0", lit="datum.target == chosen"), halo, height=360),
             pick=chosen,
             share=1.2,
-            phone_height=270,
+            phone_height=255,
         ),
         ex.panel(
             alt.layer(
-                on_trip_axes(ex.heatmap("enlarged", domain=(-1, 1), legend=False)),
+                on_trip_axes(ex.heatmap("enlarged", domain=(-1, 1), ramp=PALE, legend=False)),
                 on_trip_axes(ex.contour("enlarged", 0, width=1.2)),
-                trip_marks("train", size=22, opacity=0.8),
+                trip_marks("train", size=26),
                 title=alt.Title(alt.expr("name")),
-                height=400,
+                height=360,
             ),
             phone_height=250,
         ),
