@@ -21,10 +21,12 @@ MOST = 100
 COUNTS = [*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 45, 50, 60, 70, 80, 90, MOST]
 DRAWS = 4
 RATE = 0.2
+DEPTHS = [1, 2, 3, 5, 20]
+ERROR_RANGE = (-0.08, 0.37)
 
 method = ex.choice(["Forest", "Boosting"], label="Method")
 trees = ex.slider(COUNTS, default=MOST, label="Trees")
-depth = ex.slider([1, 2, 3, 5, 20], default=20, label="Depth")
+depth = ex.slider(DEPTHS, default=20, label="Depth")
 draw = ex.resample(DRAWS, label="Resample")
 
 
@@ -58,6 +60,14 @@ def says_late(model: Ensemble, rows: Floats) -> Any:
     return np.array(list(stages(model, rows))) > 0.5
 
 
+def error_table(model: Ensemble, trips: Trips) -> dict[str, Any]:
+    return {
+        "trees": range(1, MOST + 1),
+        "train": (says_late(model, trips.train) != trips.train_late).mean(axis=1),
+        "test": (says_late(model, trips.test) != trips.test_late).mean(axis=1),
+    }
+
+
 @ex.step
 def models(method: str, depth: int) -> list[Ensemble]:
     """One for each resample. Its first n trees are the model that asking for n trees would give."""
@@ -79,21 +89,18 @@ def errors(models: list[Ensemble], draw: list[int]) -> Iterator[dict[str, Any]]:
     verdicts = [says_late(model, TRIPS.test) for model in models]
     unsteady = np.mean([one != other for one, other in combinations(verdicts, 2)], axis=(0, 2))
     for number in draw:
-        trips = resampled(TRIPS, number)
-        train = (says_late(models[number], trips.train) != trips.train_late).mean(axis=1)
-        test = (verdicts[number] != trips.test_late).mean(axis=1)
-        yield {"scores": {"trees": range(1, MOST + 1), "train": train, "test": test, "unsteady": unsteady}}
+        yield {"scores": error_table(models[number], resampled(TRIPS, number)) | {"unsteady": unsteady}}
 
 
 VOTE_MAP = [shading("chances"), ex.contour("chances", 0.5, width=1, opacity=0.7)]
-by_trees = alt.X("trees:Q", title="Trees").scale(type="log", domain=[1, MOST]).axis(values=[1, 3, 10, 30, 100])
+BY_TREES = alt.X("trees:Q", title="Trees").scale(type="log", domain=[1, MOST]).axis(values=[1, 3, 10, 30, 100])
 crowd = ex.figure(
     dots,
     growing,
     errors,
     chart=[
-        trip_map(*VOTE_MAP, weighted_marks("drawn_trips", "copies", largest=1, size=24), phone_height=225),
-        score_curves(by_trees, trees, "Error", (-0.07, 0.37)),
+        trip_map(*VOTE_MAP, weighted_marks("drawn_trips", "copies", largest=1, size=24), phone_height=245),
+        ex.panel(score_curves(BY_TREES, trees, "Error", ERROR_RANGE), phone_height=160),
     ],
     readouts=[
         ex.stat("Training error", "{scores.train:.1%}", color="blue"),
@@ -108,9 +115,6 @@ crowd = ex.figure(
 @ex.step
 def facts() -> dict[str, Any]:
     forest = next(errors(models("Forest", 20), [0]))["scores"]
-    stumps, deep = (
-        (says_late(fit("Boosting", TRIPS, depth), TRIPS.test) != TRIPS.test_late).mean(axis=1) for depth in (1, 3)
-    )
     return {
         "train": TRAIN,
         "test": TEST,
@@ -120,35 +124,13 @@ def facts() -> dict[str, Any]:
         "forest_error": forest["test"][-1],
         "tree_unsteady": forest["unsteady"][0],
         "forest_unsteady": forest["unsteady"][-1],
-        "stump_error": stumps[0],
-        "stumps_error": stumps[-1],
-        "best_count": min(COUNTS, key=lambda count: deep[count - 1]),
-        "best_error": min(deep[count - 1] for count in COUNTS),
-        "overfit_error": deep[-1],
     }
-
-
-def curves(method: str, depth: int) -> list[dict[str, list[float]]]:
-    return [crowd.at(method=method, depth=depth, draw=draw)["scores"] for draw in range(DRAWS)]
 
 
 @ex.claim
 def a_forest_is_steadier_and_better_than_its_first_tree_and_then_levels_off() -> None:
-    for scores in curves("Forest", 20):
+    for draw in range(DRAWS):
+        scores = crowd.at(method="Forest", depth=20, draw=draw)["scores"]
         assert scores["unsteady"][-1] < 0.6 * scores["unsteady"][0]
         assert scores["test"][-1] < scores["test"][0]
         assert abs(scores["test"][-1] - scores["test"][49]) < 0.015
-
-
-@ex.claim
-def boosting_lowers_the_bias_of_stumps_and_averaging_does_so_less() -> None:
-    boosted, averaged = curves("Boosting", 1)[0], curves("Forest", 1)[0]
-    assert boosted["train"][-1] < boosted["train"][0] - 0.05 and boosted["test"][-1] < boosted["test"][0] - 0.03
-    assert averaged["train"][-1] > boosted["train"][-1] + 0.03 and averaged["test"][-1] > boosted["test"][-1]
-
-
-@ex.claim
-def many_boosted_deeper_trees_learn_the_noise() -> None:
-    scores = curves("Boosting", 3)[0]
-    assert scores["train"][-1] == 0 and scores["test"][-1] > min(scores["test"]) + 0.015
-    assert all(scores["train"][0] == 0 for scores in curves("Boosting", 20))

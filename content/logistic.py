@@ -168,7 +168,7 @@ def progress(fitted: dict[str, Any]) -> dict[str, Any]:
 
 
 on_history = {"x": alt.X("steps:Q", title="Step").scale(domain=[0, 120]), "y": alt.Y("loss:Q", title="Log loss")}
-floor = alt.Chart(alt.sequence(0, 1)).encode(y=alt.datum(alt.expr("best_loss"), type="quantitative"))
+floor = alt.Chart(alt.sequence(0, 1)).encode(y=alt.datum(alt.expr("best_loss")))
 training = ex.figure(
     moving_line,
     progress,

@@ -143,10 +143,11 @@ vote = ex.figure(
             trip_marks("train", opacity=0.6).encode(**no_tooltip),
             spokes,
             chosen.encode(**no_tooltip),
+            verdict.encode(stroke=alt.value(ex.colors.paper), strokeWidth=alt.value(7)),  # a halo, to stand out
             verdict,
         ).properties(width=450, height=440),
         pick=place,
-        phone_height=320,
+        phone_height=325,
     ),
     readouts=[
         ex.stat("Votes for on time", "{voters.on_time}", color="blue"),
@@ -161,8 +162,13 @@ choosing = ex.figure(
     territory,
     accuracy,
     chart=[
-        trip_map(ex.regions("lead", 0), trip_marks("train"), phone_height=250),
-        score_curves(alt.X("k:Q", title="Neighbours k").scale(domain=[0, 51], nice=False), k, "Accuracy", (0.45, 1.04)),
+        trip_map(ex.regions("lead", 0), trip_marks("train"), phone_height=300),
+        ex.panel(
+            score_curves(
+                alt.X("k:Q", title="Neighbours k").scale(domain=[0, 51], nice=False), k, "Accuracy", (0.37, 1.04)
+            ),
+            phone_height=160,
+        ),
     ],
     readouts=[
         ex.stat("Training accuracy", "{scores.train:.1%}", color="blue"),

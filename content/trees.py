@@ -94,7 +94,10 @@ choosing = ex.figure(
     accuracy,
     chart=[
         trip_map(leaf_boxes("leaves"), trip_marks("train", size=30), phone_height=250),
-        score_curves(alt.X("depth:Q", title="Depth").scale(domain=[0, 20]), depth, "Accuracy", (0.45, 1.12)),
+        ex.panel(
+            score_curves(alt.X("depth:Q", title="Depth").scale(domain=[0, 20]), depth, "Accuracy", (0.45, 1.14)),
+            phone_height=160,
+        ),
     ],
     readouts=[
         ex.stat("Training", "{scores.train:.1%}", color="blue"),
@@ -123,12 +126,12 @@ unstable = ex.figure(
     redrawn,
     regrown,
     chart=[
-        trip_map(leaf_boxes("leaves"), trip_marks("train", size=22), title="Original trips", phone_height=205),
+        trip_map(leaf_boxes("leaves"), trip_marks("train", size=22), title="Original trips", phone_height=225),
         trip_map(
             leaf_boxes("other_leaves"),
             weighted_marks("drawn_trips", "copies", largest=1, size=22),
             title="Resampled trips",
-            phone_height=205,
+            phone_height=225,
         ),
     ],
     readouts=[ex.stat("Test trips on which the two trees disagree", "{changed:.1%}")],

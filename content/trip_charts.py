@@ -8,6 +8,7 @@ import explorable as ex
 from trips import delay_axis, share_axis, trip_marks
 
 MAP_HEIGHT = 380  # about as high as a panel is wide, so that distances look true
+TENTHS = [n / 10 for n in range(11)]  # a domain may leave room for labels past 0 and 100%, but has no ticks there
 
 
 def trip_map(*layers: Any, title: str | None = None, phone_height: int = 270, **options: Any) -> Any:
@@ -38,21 +39,28 @@ def weighted_marks(table: str, column: str, largest: float, size: float = 100) -
     return trip_marks("train").properties(data=ex.table(table)).encode(size=area)
 
 
-def score_curves(x: alt.X, control: Any, title: str, domain: tuple[float, float]) -> Any:
-    """The columns `train` and `test` of the table `scores`, with a dot on each at the control's value."""
-    whole, current = alt.Chart(ex.table("scores")), alt.Chart(ex.table("scores", at=control))
-    last = whole.transform_window(rows_left="count()", frame=[0, None]).transform_filter("datum.rows_left == 1")
+def score_curves(x: alt.X, control: Any, title: str, domain: tuple[float, float], table: str = "scores") -> Any:
+    """The columns `train` and `test` of a table, with a dot on each at the control's value."""
+    whole, current = alt.Chart(ex.table(table)), alt.Chart(ex.table(table, at=control))
     layers = [current.mark_rule(color=ex.colors.faint).encode(x=x)]
     for column, name, colour, is_higher in [
         ("train", "Training", ex.colors.blue, "datum.train >= datum.test"),
         ("test", "Test", ex.colors.orange, "datum.train < datum.test"),
     ]:
-        y = alt.Y(f"{column}:Q", title=title).scale(domain=domain, nice=False).axis(format="%")
-        clear_of_the_other = alt.expr(f"{is_higher} ? -12 : 13")
-        label = last.mark_text(text=name, color=colour, fontWeight="bold", align="right", dx=-6, dy=clear_of_the_other)
+        y = alt.Y(f"{column}:Q", title=title).scale(domain=domain, nice=False).axis(format="%", values=TENTHS)
+        # The name goes at the right-hand end, clear of the last few rows and of the other curve.
+        label = (
+            whole.transform_window(top=f"max({column})", bottom=f"min({column})", frame=[-5, 0])
+            .transform_window(rows_left="count()", frame=[0, None])
+            .transform_filter("datum.rows_left == 1")
+            .transform_calculate(edge=f"{is_higher} ? datum.top : datum.bottom")
+            .mark_text(
+                text=name, color=colour, fontWeight="bold", align="right", dx=-6, dy=alt.expr(f"{is_higher} ? -9 : 11")
+            )
+        )
         layers += [
             whole.mark_line(color=colour).encode(x=x, y=y),
             current.mark_circle(color=colour, size=80, opacity=1, clip=False, tooltip=None).encode(x=x, y=y),
-            label.encode(x=x, y=y),
+            label.encode(x=x, y=alt.Y("edge:Q", title=title)),
         ]
-    return ex.panel(alt.layer(*layers).properties(height=MAP_HEIGHT), phone_height=160)
+    return alt.layer(*layers).properties(height=MAP_HEIGHT)

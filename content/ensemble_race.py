@@ -1,0 +1,66 @@
+"""A forest and a boosted model side by side, as both gain trees."""
+
+from typing import Any
+
+import explorable as ex
+from ensembles import BY_TREES, DEPTHS, ERROR_RANGE, MOST, TRIPS, error_table, fit
+from trip_charts import score_curves
+
+trees = ex.slider(range(1, MOST + 1), default=MOST, label="Trees")
+depth = ex.slider(DEPTHS, label="Depth")
+
+
+@ex.step
+def both(depth: int) -> dict[str, Any]:
+    return {method.lower(): error_table(fit(method, TRIPS, depth), TRIPS) for method in ("Forest", "Boosting")}
+
+
+@ex.step
+def facts() -> dict[str, Any]:
+    stumps, deeper = both(1), both(3)["boosting"]["test"]
+    return {
+        "one_stump": stumps["boosting"]["test"][0],
+        "boosted_stumps": stumps["boosting"]["test"][-1],
+        "averaged_stumps": stumps["forest"]["test"][-1],
+        "best_count": deeper.argmin() + 1,
+        "best": deeper.min(),
+        "overfit": deeper[-1],
+    }
+
+
+race = ex.figure(
+    both,
+    chart=[
+        ex.panel(
+            score_curves(BY_TREES, trees, "Error", ERROR_RANGE, method.lower()).properties(title=method, height=320),
+            pick=ex.pick(x=trees),
+            phone_height=220,
+        )
+        for method in ("Forest", "Boosting")
+    ],
+    readouts=[
+        ex.stat("Forest's test error", "{forest.test:.1%}", color="orange"),
+        ex.stat("Boosting's test error", "{boosting.test:.1%}", color="orange"),
+    ],
+    alt="With {trees} trees of depth {depth}, the test error is {forest.test:.1%} for a forest and "
+    "{boosting.test:.1%} for boosting.",
+)
+
+
+@ex.claim
+def boosting_gets_more_out_of_stumps_than_averaging_does() -> None:
+    forest, boosting = (race.at(depth=1)[name] for name in ("forest", "boosting"))
+    for rows in ("train", "test"):
+        assert boosting[rows][-1] < min(boosting[rows][0], forest[rows][-1]) - 0.02
+
+
+@ex.claim
+def many_boosted_deeper_trees_learn_the_noise() -> None:
+    boosting = race.at(depth=3)["boosting"]
+    assert boosting["train"][-1] == 0 and boosting["test"][-1] > min(boosting["test"]) + 0.015
+
+
+@ex.claim
+def one_deep_tree_leaves_nothing_to_boost_and_the_forest_wins() -> None:
+    deep = race.at(depth=20)
+    assert deep["boosting"]["train"][0] == 0 and deep["forest"]["test"][-1] < deep["boosting"]["test"][-1] - 0.02
