@@ -139,6 +139,13 @@ def test_touch_taps_and_drags_but_still_scrolls(read, gallery):
     assert shown(hills) == ["1.0", "0.4"]
 
 
+def test_a_tap_shows_a_tooltip_inside_a_phones_screen(read, gallery):
+    reader = read(gallery, "readouts.html", width=360, height=740, has_touch=True, is_mobile=True)
+    reader.slide("dice.game", "count", 7).locator(".role-mark path").nth(27).tap()
+    expect(reader.page.locator(".tooltip")).to_contain_text("total: 35")
+    expect(reader.page.locator(".tooltip")).to_be_in_viewport(ratio=1)
+
+
 def test_a_control_offers_what_another_allows(read, gallery):
     reader = read(gallery, "controls.html")
     figure = reader.slide("waves.savings", "rate", 3)
