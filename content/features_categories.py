@@ -41,7 +41,7 @@ def encode(encoding: str) -> Frame:
 
 
 by_district: dict[str, Any] = {
-    "x": alt.X("district:N", title="District", axis=alt.Axis(labelAngle=-40)),
+    "x": alt.X("district:N", title="District", axis=alt.Axis(labelAngle=-40, labelOverlap=False)),
     "y": rent_axis(700, 2100),
 }
 codes = alt.Chart(ex.table("codes"), height=280).encode(
@@ -87,21 +87,23 @@ def learn() -> Frame:
     rows = []
     for step in STEPS:
         model.partial_fit(columns, targets)
-        for district, (first, second) in zip(DISTRICTS, np.round(model.coefs_[0], 3), strict=True):
-            rows.append({"steps": step, "district": district, "kind": KIND_OF[district[0]], "x": first, "y": second})
+        for district, (x, y) in zip(DISTRICTS, np.round(model.coefs_[0], 3), strict=True):
+            kind = KIND_OF[district[0]]
+            side = KINDS[kind].index(district[0])
+            rows.append({"steps": step, "district": district, "kind": kind, "side": side, "x": x, "y": y})
     return {"places": rows}
 
 
 places = alt.Chart(ex.table("places", at=steps), height=320).encode(
-    x=alt.X("x:Q", title="First number", axis=alt.Axis(tickCount=5)),
-    y=alt.Y("y:Q", title="Second number", axis=alt.Axis(tickCount=5)),
+    x=alt.X("x:Q", title="First number", scale=alt.Scale(padding=24, nice=False), axis=alt.Axis(tickCount=5)),
+    y=alt.Y("y:Q", title="Second number", scale=alt.Scale(padding=24, nice=False), axis=alt.Axis(tickCount=5)),
 )
 trails = alt.Chart(ex.table("places", upto=steps)).encode(x="x:Q", y="y:Q", detail="district:N", order="steps:Q")
 
 embedding = ex.figure(
     learn,
     chart=trails.mark_line(color=ex.colors.faint, strokeWidth=1)
-    + places.mark_point(filled=True, size=130, opacity=0.9).encode(
+    + places.mark_point(filled=True, size=170, opacity=1, stroke=ex.colors.paper, strokeWidth=1).encode(
         color=alt.Color("kind:N", legend=None).scale(
             domain=list(KINDS), range=[ex.colors.purple, ex.colors.green, ex.colors.gold]
         ),
@@ -109,7 +111,8 @@ embedding = ex.figure(
         tooltip=["district:N", "kind:N"],
     )
     + places.transform_calculate(letter="slice(datum.district, 0, 1)")
-    .mark_text(dy=-13, color=ex.colors.ink)
+    # The three districts of a kind end up close together, so each has its letter on a different side.
+    .mark_text(color=ex.colors.ink, dx=alt.expr("[0, -14, 14][datum.side]"), dy=alt.expr("[-14, 6, 6][datum.side]"))
     .encode(text="letter:N"),
     alt="Nine districts placed by their two learned numbers, after {steps} training steps. They end in three groups.",
 )

@@ -43,7 +43,8 @@ def predict_rent(train: Flats, flats: Flats, method: str, indicator: bool) -> Fl
         areas = np.nan_to_num(matrix(flats, "area"))
         # A test flat cannot be dropped: it still needs a price. Without an area it gets the baseline.
         baseline, line = DummyRegressor().fit(*kept), LinearRegression().fit(*kept)
-        return np.where(np.isnan(flats["area"]), baseline.predict(areas), line.predict(areas))
+        prices: Floats = np.where(np.isnan(flats["area"]), baseline.predict(areas), line.predict(areas))
+        return prices
 
     def features(rows: Flats) -> Floats:
         return np.column_stack([impute(train, rows, method), *([np.isnan(rows["area"])] if indicator else [])])
@@ -139,3 +140,12 @@ def when_small_flats_hide_dropping_is_worst_and_the_indicator_halves_the_error()
     assert plain["Drop"] == max(plain.values())
     assert plain["Mean"] > errors_when("At random", False)["Mean"]
     assert flagged["Mean"] < 0.5 * plain["Mean"]
+
+
+@ex.claim
+def the_indicator_moves_the_predictions_down_to_the_small_flats() -> None:
+    plain, flagged = (gaps.at(reason="Small flats", method="Mean", indicator=on)["flats"] for on in (False, True))
+    missing = plain["missing"]
+    usual = np.compress(missing, plain["rent"]).mean()
+    assert np.compress(missing, plain["predicted"]).min() > usual + 200
+    assert np.allclose(np.compress(missing, flagged["predicted"]), usual, atol=2)

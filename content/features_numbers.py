@@ -100,7 +100,7 @@ bins = ex.slider(BINS, default=4, label="Bins")
 def binned_model(bins: int, crossed: bool = False) -> Pipeline:
     """A linear model on equal bins. The tiny penalty gives a bin with no training rows a weight of 0."""
     cross = [PolynomialFeatures(2, interaction_only=True, include_bias=False)] if crossed else []
-    return make_pipeline(KBinsDiscretizer(bins, strategy="uniform"), *cross, Ridge(alpha=1e-3))
+    return make_pipeline(KBinsDiscretizer(bins, encode="onehot-dense", strategy="uniform"), *cross, Ridge(alpha=1e-3))
 
 
 @ex.step

@@ -47,7 +47,8 @@ def measure(count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
 def drawable(values: Floats, low: float, high: float, digits: int) -> Floats:
     """Rounded to what can be seen, and cut off far outside a chart that shows `low` to `high`."""
     margin = 10 * (high - low)
-    return np.round(np.clip(values, low - margin, high + margin), digits)
+    near: Floats = np.clip(values, low - margin, high + margin)
+    return near.round(digits)
 
 
 def error_lines(table: str, colours: dict[str, str], limits: Sequence[float], title: str) -> alt.LayerChart:

@@ -160,6 +160,7 @@ choosing = ex.figure(
         ex.stat("Test RMSE", "{test:.2f}", color="orange"),
     ],
     alt="The validation RMSE is lowest at degree {chosen}: {validation:.2f}. That model's test RMSE is {test:.2f}.",
+    tolerance=1e-5,  # Degree 15 on 18 rows magnifies the last digits.
 )
 
 
