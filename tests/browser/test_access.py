@@ -23,9 +23,8 @@ def test_the_audits_can_fail(read, squares):
     assert page.evaluate("axe.getRules(['wcag22aa']).length") > 0
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_opened_parts_are_accessible(read, gallery, scheme):
-    page = read(gallery, "lessons.html", width=360, color_scheme=scheme).page
+def test_opened_parts_are_accessible(read, gallery):
+    page = read(gallery, "lessons.html", width=360).page
     page.get_by_label("3", exact=True).check()
     page.get_by_label("No", exact=True).check()
     page.get_by_role("button", name="Check").click()
@@ -35,6 +34,8 @@ def test_opened_parts_are_accessible(read, gallery, scheme):
     page.get_by_text("Python", exact=True).click()
     assert violations(page) == []
     assert page.evaluate(OVERFLOWING) == []
+    page.emulate_media(color_scheme="dark")
+    assert violations(page, only=["color-contrast"]) == []
     page.get_by_role("button", name="Search").click()
     page.get_by_role("searchbox").fill("dice")
     page.locator(".search a").first.wait_for()

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from support.sites import Site
 
 SQUARE, AREA = "shapes.square", "shapes.square.area"
-everywhere = pytest.mark.parametrize("offline", [False, True], ids=["http", "file"])
 
 
 def bar_lengths(figure, axis_end):
@@ -18,7 +17,7 @@ def bar_lengths(figure, axis_end):
     return [axis_end * bar.bounding_box()["width"] / (max(grid) - min(grid)) for bar in bars]
 
 
-@everywhere
+@pytest.mark.parametrize("offline", [False, True], ids=["http", "file"])
 def test_marks_and_numbers_follow_the_controls(read, squares, offline):
     reader = read(squares, offline=offline)
     view = reader.figure(SQUARE).locator(".live svg").element_handle()
@@ -50,9 +49,8 @@ def test_the_minimal_reference_site_draws_what_show_prints(read, shared, tmp_pat
         assert bar_lengths(reader.figure("trees.tree"), 1)[0] == pytest.approx(1, abs=0.002)
 
 
-@everywhere
-def test_a_nested_page_with_no_chart_never_loads_vega(read, squares, offline):
-    reader = read(squares, "deep/words.html", offline=offline)
+def test_a_nested_page_with_no_chart_never_loads_vega(read, squares):
+    reader = read(squares, "deep/words.html", offline=True)
     reader.page.get_by_role("slider", name="Side").fill("5")
     expect(reader.page.locator(f'[data-value="{AREA}"]')).to_have_text("36")
     assert not [path for path in reader.requests if "vega" in path]

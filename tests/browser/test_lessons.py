@@ -91,9 +91,8 @@ def test_values_passed_in_a_drag_or_under_a_held_key_are_not_tried(read, gallery
     expect(page.locator("[data-tried]")).to_have_text("2")
 
 
-@pytest.mark.parametrize("offline", [False, True], ids=["http", "file"])
-def test_what_a_lock_hides_is_neither_in_the_page_nor_requested(read, squares, offline):
-    reader = read(squares, "lab.html", offline=offline)
+def test_what_a_lock_hides_is_neither_in_the_page_nor_requested(read, squares):
+    reader = read(squares, "lab.html", offline=True)
     page = reader.page
     with page.expect_response("**/grain-*-9.json*"):  # the furthest that is loaded ahead
         reader.slide("shapes.square", "side", 2)

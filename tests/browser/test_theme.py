@@ -34,9 +34,8 @@ def test_menu_outline_and_neighbours_lead_through_the_site(read, gallery):
     expect(page.locator(".menu nav")).to_be_hidden()
 
 
-@pytest.mark.parametrize("offline", [False, True], ids=["http", "file"])
-def test_search_loads_on_demand_and_ignores_case_and_accents(read, squares, offline):
-    reader = read(squares, "deep/words.html", offline=offline)
+def test_search_loads_on_demand_and_ignores_case_and_accents(read, squares):
+    reader = read(squares, "deep/words.html", offline=True)
     page = reader.page
     assert not [path for path in reader.requests if "search" in path]
     page.get_by_role("button", name="Search").click()

@@ -9,7 +9,19 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 SUB_PATH = "/some/where/"
 POLICY = "default-src 'self'; img-src 'self' data:; frame-src 'self' https://www.youtube-nocookie.com"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
+# This list replaces Playwright's own, so it starts with theirs. The last line saves two idle processes in each test.
+UNUSED_FEATURES = (
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,MediaRouter,"
+    "PaintHolding,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,"
+    "HttpsFirstBalancedModeAutoEnable,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
+)
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    f"--disable-features={UNUSED_FEATURES}",
+]
 
 
 def system_chromium():
