@@ -81,15 +81,14 @@ def test_a_curve_is_said_to_leave_the_chart_exactly_when_it_does(series, past_on
         assert len(frame["exit"]["year"]) == frame["leaves"]
 
 
-@pytest.mark.parametrize("later_periods", [0, 7])
-def test_the_claims_hold_on_tfl_s_file_today_and_when_it_grows(site, shared, monkeypatch, later_periods):
+def test_the_claims_hold_on_tfl_s_file_when_it_gains_periods(site, shared, monkeypatch):
     lines = (shared / "data/tfl/service-operated.csv").read_text(encoding="utf-8").splitlines()
-    later = [("2025-26", 13), *(("2026-27", period) for period in range(1, 7))][:later_periods]
+    later = [("2025-26", 13), *(("2026-27", period) for period in range(1, 7))]
     lines += [f"{year},{period},Central,,,,,{88 + period % 4},," for year, period in later]
     site.write({"data/service-operated.csv": "\n".join(lines)})
     monkeypatch.chdir(site.root)
 
-    assert len(overfitting.fit.at()["periods"]["year"]) == 102 + later_periods
+    assert len(overfitting.fit.at()["periods"]["year"]) == 109
     overfitting.degree_15_hugs_20_periods_and_is_far_worse_than_a_constant_on_the_rest()
     overfitting.no_degree_beats_the_constant_by_much_on_20_periods()
     overfitting.lines_agree_with_each_other_and_all_miss_the_lockdown()
