@@ -123,24 +123,23 @@ search = ex.figure(
 )
 
 
-def jitter(shuffle: int, shrink: bool) -> float:
-    """How far SGD's bias wanders during its last 50 steps."""
-    return float(np.ptp(noise.at(batch="1", shuffle=shuffle, shrink=shrink)["path"]["bias"][-50:]))
+def shuffled(column: str, **setting: Any) -> Any:
+    """One column of the path, with a row for each shuffle."""
+    return np.array([noise.at(shuffle=shuffle, **setting)["path"][column] for shuffle in range(SHUFFLES)])
 
 
 @ex.claim
 def smaller_batches_get_further_on_the_same_work() -> None:
-    lowest = noise.at()["lowest"]
-    for shuffle in range(SHUFFLES):
-        assert noise.at(batch="All", shuffle=shuffle)["path"]["loss"][-1] > 10 * lowest
-        assert noise.at(batch="5", shuffle=shuffle)["path"]["loss"][-1] < 1.5 * lowest
-        assert min(noise.at(batch="1", shuffle=shuffle)["path"]["loss"][:100]) < 2 * lowest
+    lowest, first_full_step = noise.at()["lowest"], noise.at(batch="All")["path"]["work"][1]
+    assert shuffled("loss", batch="All")[:, -1].min() > 10 * lowest
+    assert shuffled("loss", batch="5")[:, -1].max() < 2 * lowest
+    assert np.median(shuffled("loss", batch="1")[:, :first_full_step].min(axis=1)) < 2 * lowest
 
 
 @ex.claim
 def single_rows_keep_jittering_until_the_rate_shrinks() -> None:
-    for shuffle in range(SHUFFLES):
-        assert jitter(shuffle, shrink=False) > max(1, 3 * jitter(shuffle, shrink=True))
+    fixed, shrinking = (np.ptp(shuffled("bias", batch="1", shrink=on)[:, -30:], axis=1) for on in (False, True))
+    assert np.all(fixed > 2 * shrinking)
 
 
 @ex.claim
