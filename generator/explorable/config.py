@@ -88,6 +88,8 @@ def _read_options(site: Site) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         line = int(found[1]) if (found := re.search(r"at line (\d+)", str(error))) else len(text.splitlines())
         hint = 'Write key = "text", in straight quotes.' if re.search("Invalid value|Expected '='", str(error)) else ""
+        if "\N{NO-BREAK SPACE}" in "".join(text.split("\n")[line - 1 : line]):
+            hint = "The line holds a no-break space, as pasted text often does. Type a plain one."
         raise SiteError(f"this is not valid TOML: {error}", hint, Place(CONFIG_FILE, line)) from None
 
 
@@ -101,12 +103,19 @@ def _set_option(site: Site, key: str, value: Any, mistakes: Mistakes) -> None:
         raise SiteError(f"'{key}' must be {wanted[container]}, not {value!r}")
     if key in FORMS and not re.fullmatch(FORMS[key][0], str(value)):
         raise SiteError(f"'{key}' must {FORMS[key][1]}, not {value!r}")
+    if key == "language":
+        value = _usual_case(value)
     if key != "labels":
         setattr(site.config, key, value)
         return
     for name, text in value.items():
         with mistakes.at(site.place_of(name)):
             _set_label(site.config.labels, name, text)
+
+
+def _usual_case(tag: str) -> str:
+    """Language tags ignore case, but the tables that they are looked up in have "pt-BR"."""
+    return re.sub(r"-[a-z]{2}\b", lambda region: region[0].upper(), tag.lower())
 
 
 def _set_label(labels: dict[str, str], name: str, text: Any) -> None:

@@ -1,6 +1,7 @@
 """What a control's values may be, and steps and figures used as plain Python."""
 
 import datetime as dt
+import re
 from dataclasses import dataclass
 from enum import Enum
 
@@ -105,6 +106,29 @@ def test_figures_from_one_function_keep_their_own_controls():
     assert (small.at(), large.at()) == ({"seen": "1"}, {"seen": "20"})
     with pytest.raises(ex.SiteError, match="10, 20"):
         large.at(pick=1)
+
+
+def test_figures_made_in_a_loop_in_a_numbered_module(site):
+    module = """
+        import explorable as ex
+
+        base = ex.slider([2, 3])
+
+        @ex.step
+        def facts():
+            return {"best": 3}
+
+        for power in (2, 3):
+            @ex.step
+            def raised(base, power=power):
+                return {"result": base**power}
+
+            ex.figure(raised, name=f"power_{power}")
+    """
+    page = "{value}`1-a.power_2.result`, {value}`1-a.power_3.result` [b](set:1-a.power_2?base={1-a.facts.best})"
+    html = (site.write({"content/1-a.py": module, "content/index.md": page}).build() / "index.html").read_text("utf-8")
+    assert re.findall(r'data-value="1-a[^>]*>(\d+)', html) == ["4", "8"]
+    assert 'href="?1-a.base=3"' in html
 
 
 FILES = {

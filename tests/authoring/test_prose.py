@@ -126,6 +126,11 @@ def test_a_site_without_an_index_gets_a_list_of_its_pages_in_order(site):
     ]
 
 
+def test_a_language_tag_may_be_in_any_case(site):
+    pages = built(site, {"content/index.md": "# One", "explorable.toml": 'language = "AR-eg"'})
+    assert '<html lang="ar-EG" dir="rtl">' in pages["index.html"]
+
+
 def test_a_site_extends_the_theme(site):
     pages = built(
         site,

@@ -52,6 +52,18 @@ CASES = {
         """,
         "hen → egg → hen",
     ),
+    "loop": (
+        """
+        for power in (2, 3):
+            @ex.step  # here
+            def raised(size):
+                return {"sum": sum(n**power for n in range(size))}
+
+            ex.figure(raised, name=f"power_{power}")
+        """,
+        "would see the last value of 'power'",
+        "power=power",
+    ),
     "too_few": (
         """
         @ex.step(over=size)  # here

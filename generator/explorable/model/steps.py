@@ -1,11 +1,14 @@
 """Steps: functions whose arguments name controls and other steps."""
 
+import dis
 import inspect
 from collections.abc import Callable
 from functools import cached_property
+from types import CodeType
 from typing import Any, Generic, ParamSpec, TypeVar, overload
 
 from explorable.errors import SiteError, suggest
+from explorable.model import scope
 from explorable.model.controls import Control
 from explorable.model.scope import Definition
 
@@ -22,6 +25,20 @@ class Step(Definition, Generic[P, R]):
             raise SiteError(f"@ex.step goes on a function, not on {function!r}", "For a control, write over=control.")
         self.function, self.over = function, over
         self.__name__, self.__doc__ = function.__name__, function.__doc__
+        self._code = inspect.unwrap(function).__code__
+        self._reads: dict[str, Any] = {}
+        if scope.recorded is not None:
+            self._refuse_loop_variables()
+
+    def _refuse_loop_variables(self) -> None:
+        """Steps run after the loop that made them has ended, so they would all see its last values."""
+        now = self._now()
+        self._reads = {name: now[name] for name in _outer_names(self._code) if name in now}
+        last = self._earlier.get(self.__name__)
+        if isinstance(last, Step) and last._code is self._code and last._frame is self._frame:
+            for name in sorted(name for name, was in last._reads.items() if was is not now.get(name)):
+                cause = f"each step that this loop makes would see the last value of '{name}'"
+                raise SiteError(cause, f"Add the argument {name}={name}, or make the step in a function.")
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self.function(*args, **kwargs)
@@ -84,6 +101,12 @@ class Step(Definition, Generic[P, R]):
 
 
 AnyStep = Step[..., Any]
+
+
+def _outer_names(code: CodeType) -> set[str]:
+    names = {*code.co_freevars, *(one.argval for one in dis.get_instructions(code) if one.opname == "LOAD_GLOBAL")}
+    inner = [_outer_names(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    return names.union(*inner) - {*code.co_cellvars}
 
 
 def with_parents(controls: list[Control]) -> list[Control]:

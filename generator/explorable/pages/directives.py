@@ -187,7 +187,7 @@ def literalinclude(block: Directive, context: Context) -> Markup:
     path = Path(os.path.normpath((context.site.root / context.page.file).parent / block.argument))
     if not path.is_relative_to(context.site.root) or path.name.startswith("."):
         raise SiteError(f"'{block.argument}' is outside the site or a dotfile, and those are never shown")
-    if not path.is_file():
+    if not os.path.isfile(path):
         hint = did_you_mean(path.name, sorted(other.name for other in path.parent.glob("*")))
         raise SiteError(f"there is no file '{block.argument}' to include", hint or "Give its path from this page.")
     context.read(path)

@@ -25,7 +25,7 @@ def setting_attributes(target: str, context: Context) -> dict[str, str]:
     if not pairs:
         raise SiteError(f"'{unquote(target)}' sets nothing", f"Write {figure.id}?control=value.")
     spellings = {
-        name: re.sub(r"\{([\w.]+)\}", lambda found: _computed(found[1], context), text) for name, text in pairs
+        name: re.sub(r"\{([\w.-]+)\}", lambda found: _computed(found[1], context), text) for name, text in pairs
     }
     setting = resolve(figure.controls, spellings)
     by_id = {control.id: control for control in figure.controls}
@@ -78,11 +78,11 @@ def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
     path = (
         posixpath.normpath(posixpath.join(posixpath.dirname(page.path), written)).lstrip("/") if written else page.path
     )
-    if written.endswith("/") or (context.site.content / path).is_dir():
+    if written.endswith("/") or os.path.isdir(context.site.content / path):
         path = posixpath.normpath(posixpath.join(path, "index.html"))
     if path.startswith("../"):
         raise SiteError(f"'{written}' is outside content/, and only files in there are published")
-    converted = path.lower().endswith(".html") and not (context.site.content / path).is_file()
+    converted = path.lower().endswith(".html") and not os.path.isfile(context.site.content / path)
     if (converted or path.lower().endswith(".md")) and not embedded:
         path = path.rpartition(".")[0] + ".html"
         context.body.links.append((context.place(written or url), path, unquote(parts.fragment)))
@@ -93,7 +93,7 @@ def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
 
 def _publish(path: str, written: str, context: Context) -> None:
     file = context.site.content / path
-    neighbours = os.listdir(file.parent) if file.parent.is_dir() else []
+    neighbours = os.listdir(file.parent) if os.path.isdir(file.parent) else []
     if file.name not in neighbours or not file.is_file():  # by listing, since a host may mind letter case
         raise SiteError(f"there is no file '{written}'", suggest(file.name, sorted(neighbours)))
     if path.lower().endswith(PRIVATE_SUFFIXES) or "/." in f"/{path}":

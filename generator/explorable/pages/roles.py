@@ -48,7 +48,7 @@ def ref(content: str, context: Context) -> Markup:
 
 
 def swatch(content: str, context: Context) -> Markup:
-    color, _, shape = content.partition(" ")
+    color, _, shape = " ".join(content.split()).partition(" ")
     for word, known in ((color, COLOR_NAMES), (shape or "dot", SHAPES)):
         if word not in known:
             raise SiteError(f"a swatch has no colour or shape '{word}'", suggest(word, known))
