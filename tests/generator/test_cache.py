@@ -239,7 +239,15 @@ def rest(rule, a):
 
 fig = ex.figure(path, rest)
 """,
-    "content/helpers.py": "SHIFT = <15>\ndef bump():\n    return _by()\ndef _by():\n    return <16>\ndef hidden():\n    return <17>\n",
+    "content/helpers.py": """
+SHIFT = <15>
+def bump():
+    return _by()
+def _by():
+    return <16>
+def hidden():
+    return <17>
+""",
     "content/_inner.py": "def deep():\n    return <18>\n",
     "data/x.txt": "<19>",
     "content/index.md": "# <21>\n\n{value}`m.fig.text`\n",

@@ -10,6 +10,7 @@ import yaml
 
 from support.sites import Site, run
 
+ICON = '<link rel="icon" href="data:,">'
 PIXEL = base64.b64decode("R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==")
 
 
@@ -18,7 +19,8 @@ def starter(tmp_path_factory):
     folder = tmp_path_factory.mktemp("starter")
     assert run("new", "site", cwd=folder).returncode == 0
     site = Site(folder / "site")
-    extra = "\n![A dot](dot.gif) [More](more.md) </b>\n\n:::{lock} growth.rate\nDecide.\n\n---\n\nHidden ![](dot.gif)\n:::\n"
+    extra = "\n![A dot](dot.gif) [More](more.md)\n\n"
+    extra += ":::{lock} growth.rate\nDecide.\n\n---\n\nHidden ![](dot.gif)\n:::\n"
     page = (site.root / "content/index.md").read_text() + extra
     site.write({"content/index.md": page, "content/dot.gif": PIXEL, "content/more.md": "# More"}).build()
     return site
@@ -70,7 +72,7 @@ def test_an_embed_sizes_its_iframe(starter, read):
     iframe = '<iframe src="embed/growth.interest.html" title="Savings" width="100%"></iframe>'
     starter.write(
         {
-            "dist/blog.html": f'<!doctype html><link rel="icon" href="data:,">{iframe}<script src="embed/resize.js"></script>'
+            "dist/blog.html": f'<!doctype html>{ICON}{iframe}<script src="embed/resize.js"></script>'
         }
     )
     page = read(starter.dist, "blog.html").page

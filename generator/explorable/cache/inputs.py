@@ -18,7 +18,10 @@ Input = tuple[str, str]
 ABSENT = "absent"
 SOURCE_SUFFIXES = (".md", ".py", ".pyc", ".css", ".html", "~", ".swp")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
-DATA_SUFFIXES = (".csv", ".tsv", ".parquet", ".feather", ".arrow", ".sqlite", ".sqlite3", ".db", ".duckdb", ".xlsx")
+DATA_SUFFIXES = (
+    *(".csv", ".tsv", ".gz", ".ndjson", ".parquet", ".feather", ".arrow", ".xlsx"),
+    *(".sqlite", ".sqlite3", ".db", ".duckdb", ".h5", ".nc"),
+)
 
 
 @dataclass
@@ -44,7 +47,9 @@ class Inputs:
 
     def merge(self, seen: "Inputs") -> bool:
         """Take in what a process has seen. The earliest state stands. True if anything is new."""
-        fresh, written = seen.states.keys() - self.states.keys(), seen.written - self.written
+        fresh = seen.states.keys() - self.states.keys()
+        # A data file that one step wrote may be read by another, and edited by hand later.
+        written = {path for path in seen.written - self.written if not path.lower().endswith(DATA_SUFFIXES)}
         self.states |= {entry: seen.states[entry] for entry in fresh}
         self.written |= written
         for kind, subject in self.states if written else ():

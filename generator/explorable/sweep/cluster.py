@@ -40,10 +40,11 @@ class Cluster:
         except ImportError:
             raise SiteError("--dask needs Dask", 'Install the extra: pip install ".[dask]"') from None
         try:
-            self._client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-            self._client.wait_for_workers(1, timeout=60)
+            client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+            client.wait_for_workers(1, timeout=60)
         except (OSError, ValueError) as error:
             raise SiteError(f"no Dask scheduler with a worker answers at {address}: {error}") from None
+        self._client: Any = client
         self.slots = 2 * sum(self._client.nthreads().values())
         shipment = Shipment(_site_files(inputs), briefing, versions(imported_packages()), generator_digest())
         self._key = shipment.key
