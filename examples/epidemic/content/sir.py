@@ -68,7 +68,7 @@ wave = ex.figure(
     readouts=[
         ex.stat("Peak", "{peak:.1%}", color="orange"),
         ex.stat("Without the cut", "{unchecked_peak:.1%}"),
-        ex.stat("Infected by the end", "{infected:.0%}"),
+        ex.stat("Infected in all", "{infected:.0%}"),
     ],
     alt="With contacts cut by {cut:.0%} from day {start}, the peak is {peak:.1%} and not {unchecked_peak:.1%}.",
     tolerance=2e-4,
