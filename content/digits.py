@@ -11,7 +11,7 @@ from digit_reader import HIDDEN, Floats, Reader, explained_by_digit, train_reade
 
 column = ex.slider(range(1, 6), default=4, label="Column")
 row = ex.slider(range(1, 5), default=4, label="Row, from the bottom")
-signal = ex.play(np.linspace(0, 3, 25), default=3, label="Layers passed", format=".1f", per_second=8)
+signal = ex.play(np.linspace(0, 3, 25), default=3, label="Layer", format=".1f", per_second=8)
 layer = ex.choice({"First": 1, "Second": 2}, label="Hidden layer")
 unit = ex.slider(range(1, HIDDEN + 1), label="Neuron")
 
@@ -21,8 +21,8 @@ PIXEL = 0.36
 PLACES = [
     np.array([(-4.75 + PIXEL * (n % 8 - 3.5), -0.3 - PIXEL * (n // 8 - 3.5)) for n in range(64)]),
     np.column_stack([[-1.7] * HIDDEN, np.linspace(4, -4.6, HIDDEN)]),
-    np.column_stack([[0.6] * HIDDEN, np.linspace(4, -4.6, HIDDEN)]),
-    np.column_stack([[2.9] * 10, np.linspace(3.6, -4.2, 10)]),
+    np.column_stack([[0.45] * HIDDEN, np.linspace(4, -4.6, HIDDEN)]),
+    np.column_stack([[2.6] * 10, np.linspace(3.6, -4.2, 10)]),
 ]
 
 
@@ -131,7 +131,7 @@ choices = alt.layer(
 TRAVELLED = "clamp(signal - datum.depth + 1, 0, 1)"
 nodes = alt.Chart(ex.table("nodes")).transform_calculate(lit=f"datum.activation * pow({TRAVELLED}, 6)").encode(**PAPER)
 outputs = nodes.transform_filter("datum.depth == 3")
-NODE_SIZE = alt.value(alt.expr(f"pow((datum.depth == 3 ? 0.7 : 0.47) * {UNIT}, 2)"))
+NODE_SIZE = alt.value(alt.expr(f"pow(0.47 * {UNIT}, 2)"))
 network = alt.layer(
     alt.Chart(ex.table("links"))
     .transform_calculate(x2=f"lerp([datum.x, datum.to_x], {TRAVELLED})", y2=f"lerp([datum.y, datum.to_y], {TRAVELLED})")
@@ -156,7 +156,7 @@ network = alt.layer(
         opacity=alt.Opacity("lit:Q", scale=None),
         tooltip=alt.Tooltip("activation:Q", title="Activation", format=".3f"),
     ),
-    outputs.mark_text(fontWeight=600).encode(text="number:N"),
+    outputs.transform_calculate(x="3.15").mark_text(fontWeight=600).encode(text="number:N"),
     outputs.transform_calculate(x="3.45", x2="3.48 + 1.1 * datum.lit")
     .mark_rule(color=ex.colors.gold, strokeWidth=alt.expr(f"0.4 * {UNIT}"))
     .encode(x2="x2"),
@@ -164,7 +164,7 @@ network = alt.layer(
     .transform_calculate(x="3.6 + 1.1 * datum.lit")
     .mark_text(align="left")
     .encode(text=alt.Text("activation:Q", format=".1%")),
-    labels((-4.75, 4.7, "Pixels"), (-1.7, 4.7, "Layer 1"), (0.6, 4.7, "Layer 2"), (4.1, 4.7, "Probability"))
+    labels((-4.75, 4.7, "Pixels"), (-1.7, 4.7, "Layer 1"), (0.45, 4.7, "Layer 2"), (3.7, 4.7, "Probability"))
     .mark_text(fontWeight=600)
     .encode(**PAPER),
     height=400,
@@ -216,7 +216,7 @@ tastes = ex.figure(
         by_digit.mark_bar(color=ex.colors.gold).encode(y=alt.Y("middle:Q", title="Activation").scale(domain=(0, 1)))
         + by_digit.mark_rule(strokeWidth=1.5).encode(y=alt.Y("low:Q", title="Activation"), y2="high"),
     ],
-    readouts=[ex.stat("Share of its variation that the digit explains", "{explained:.0%}", color="gold")],
+    readouts=[ex.stat("Explained by the digit", "{explained:.0%}", color="gold")],
     alt="What excites neuron {unit} of the {layer} hidden layer. The digit explains {explained:.0%} of its variation.",
 )
 

@@ -142,8 +142,8 @@ def debt_axis(name: str = "debt") -> alt.Y:
 
 MARK_SIZE = alt.expr("pow(width / 100, 2)")
 loan_marks = alt.layer(
-    alt.Chart(ex.table("repaid")).mark_point(color=ex.colors.blue, size=MARK_SIZE, strokeWidth=0.8, opacity=0.75),
-    alt.Chart(ex.table("defaults")).mark_square(color=ex.colors.orange, size=MARK_SIZE, opacity=0.9),
+    alt.Chart(ex.table("repaid")).mark_point(color=ex.colors.blue, size=MARK_SIZE, strokeWidth=0.7, opacity=1),
+    alt.Chart(ex.table("defaults")).mark_square(color=ex.colors.orange, size=MARK_SIZE, opacity=1),
 ).encode(x=score_axis(), y=debt_axis())
 
 applications = ex.figure(
@@ -192,6 +192,9 @@ shading = (
     .mark_rect(color=ex.colors.orange_tint, stroke=ex.colors.orange_tint, strokeWidth=0.5, tooltip=None)
     .encode(x=score_axis("x"), x2="x2", y=debt_axis("y"), y2="y2")
 )
+invitation = alt.Chart(alt.InlineData([{}])).mark_text(
+    text="Let go of the slider to score a depth", color=ex.colors.muted, y=alt.expr("height - 8")
+)
 trial = ex.figure(
     applicants,
     validate,
@@ -202,6 +205,7 @@ trial = ex.figure(
                 alt.Chart(ex.table("scores", at=depth)).mark_rule(color=ex.colors.faint).encode(x=DEPTH_AXIS),
                 curve(ex.table("scores", tried=depth), "training", ex.colors.blue),
                 curve(ex.table("scores", tried=depth), "validation", ex.colors.green),
+                invitation,
                 title="The tree on all nine columns",
                 height=340,
             ),

@@ -83,12 +83,12 @@ def network_marks(paper: dict[str, Any], moment: str, lit: str = "true") -> alt.
     links = (
         alt.Chart(ex.table("links"))
         .transform_calculate(weight=f"datum.weights[{moment}]", strength="abs(datum.weight)")
-        .mark_point(filled=False, size=alt.expr(f"pow(2 * {UNIT}, 2)"))
+        .mark_point(filled=False, opacity=1, size=alt.expr(f"pow(2 * {UNIT}, 2)"))
         .encode(
             shape=alt.Shape("curve:N", scale=None),
             stroke=alt.condition("datum.weight > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
             strokeWidth=alt.value(alt.expr(f"{UNIT} * (0.01 + 0.03 * min(datum.strength, 6))")),
-            opacity=alt.value(alt.expr(f"{lit} ? min(0.25 + 0.25 * datum.strength, 0.8) : 0.08")),
+            strokeOpacity=alt.value(alt.expr(f"{lit} ? min(0.25 + 0.25 * datum.strength, 0.8) : 0.08")),
             tooltip=alt.Tooltip("weight:Q", title="Weight", format="+.2f"),
         )
     )

@@ -78,7 +78,9 @@ def verdict(history: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]
     """The score is smooth where the probability is a cliff, so a coarse grid of it still gives a true boundary."""
     rows = standardise(grid(44))
     for wanted in epoch:
-        yield {"score": surface(history[EPOCHS.index(wanted)].score(rows), levels=64, limits=(-8, 8))}
+        score = history[EPOCHS.index(wanted)].score(rows)
+        reach = min(np.ceil(4 * np.abs(score).max()) / 4, 8)  # a young network's small scores need finer steps
+        yield {"score": surface(score, levels=128, limits=(-reach, reach))}
 
 
 # The colour of each score's probability, so that the map is shaded by p.
