@@ -52,7 +52,7 @@ def assemble(request: Request, mistakes: Mistakes) -> Built:
     catalog = compute(request, figures)
     mistakes.extend(catalog.mistakes)
     figures.compile(catalog, mistakes)
-    templates = Templates(site)
+    templates = Templates(site, cache)
     pages = read_pages(site, mistakes)
     bodies = convert_pages(site, pages, figures, templates, cache, mistakes)
     if site.config.image and not (site.content / site.config.image).is_file():

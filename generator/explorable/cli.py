@@ -1,5 +1,6 @@
 """The `explorable` command. Each subcommand imports what it needs, so that all of them start quickly."""
 
+import gc
 import os
 import signal
 import sys
@@ -38,6 +39,7 @@ class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         from explorable.errors import SiteError
 
+        gc.set_threshold(100_000)  # a build makes many objects and few cycles
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up as Ctrl-C does
         try:
             return super().invoke(context)

@@ -65,6 +65,8 @@ class Inputs:
         if kind == "env":
             return digest(os.environ[subject]) if subject in os.environ else ABSENT
         path = os.path.normpath(os.path.join(root, subject))
+        if not os.path.exists(path):
+            return ABSENT
         if kind == "listing":
             return digest(*sorted(set(os.listdir(path)) - {".explorable"})) if os.path.isdir(path) else ABSENT
         parts = [f"{os.path.relpath(file, path)} {_file_state(file)}" for file in self.files(entry, root)]

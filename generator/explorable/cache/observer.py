@@ -61,7 +61,9 @@ class Observer:
         if self._is_not_input(path) or caller.lstrip("_").removeprefix("frozen_").startswith(IMPORT_MACHINERY):
             return
         flags = arguments[2] if event == "open" else 0
-        if flags & (os.O_WRONLY | os.O_RDWR):
+        if flags & (os.O_WRONLY | os.O_RDWR) and caller == "tempfile":
+            self._overwritten.add(path)
+        elif flags & (os.O_WRONLY | os.O_RDWR):
             self._fresh.written.add(path)
             if flags & (os.O_TRUNC | os.O_EXCL):
                 self._overwritten.add(path)

@@ -65,9 +65,6 @@ class Memo:
         result: T = self._used[key]
         return result
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._stored
-
     def save(self) -> None:
         if self._used.keys() != self._stored.keys() or any(self._stored[k] is not v for k, v in self._used.items()):
             save(self._path, {self._version: self._used})

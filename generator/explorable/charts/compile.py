@@ -105,6 +105,8 @@ def _to_vega(vega_lite: Json, names: dict[str, str]) -> Json:
     del vega["$schema"]
     if vega.get("background") == "transparent":
         del vega["background"]
+    # Vega-Lite can list a lookup before the dataset that it looks in.
+    vega["data"] = adjust.with_inputs(vega, [dataset["name"] for dataset in vega.get("data", ())])
     adjust.use_utc(vega)
     adjust.clip_to_fixed_domains(vega)
     adjust.defer_tooltips(vega)

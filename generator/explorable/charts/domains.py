@@ -12,7 +12,7 @@ from explorable.catalog import Json
 from explorable.charts.cases import Cases
 from explorable.charts.engine import draw_scenegraph
 from explorable.charts.expressions import names_in, nodes
-from explorable.charts.vega import chain
+from explorable.charts.vega import with_inputs
 from explorable.errors import SiteError
 from explorable.frames.settings import Setting, describe
 from explorable.frames.values import Values
@@ -77,12 +77,8 @@ class DomainFixer:
 
     def _question(self, references: list[Json], discrete: bool, sort: Any) -> _Question | None:
         """None if no frame can change the answer."""
-        names = {dataset["name"] for reference in references for dataset in chain(self.vega, reference["data"])}
-        for dataset in reversed(self.vega.get("data", [])):
-            for transform in dataset.get("transform", ()) if dataset["name"] in names else ():
-                if transform["type"] == "lookup":
-                    names |= {found["name"] for found in chain(self.vega, transform["from"])}
-        datasets = [dataset for dataset in self.vega.get("data", ()) if dataset["name"] in names]
+        datasets = with_inputs(self.vega, [reference["data"] for reference in references])
+        names = {dataset["name"] for dataset in datasets}
         sources, params = sorted(names & self.sources.keys()), sorted(names_in(datasets) & self.params.keys())
         return _Question(references, datasets, sources, params, discrete, sort) if sources or params else None
 

@@ -1,7 +1,9 @@
 """The site's compiled figures, remembered between builds."""
 
-from functools import cache, cached_property, partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 import orjson
 
@@ -16,6 +18,8 @@ from explorable.frames.values import Values
 from explorable.load.libraries import generator_digest
 from explorable.pages.readouts import check_readouts
 
+T = TypeVar("T")
+
 
 class Figures:
     def __init__(self, cache_folder: Path, language: str) -> None:
@@ -29,27 +33,32 @@ class Figures:
         self.runtime_file = cache(self._runtime_file)
 
     def warm_up(self) -> None:
-        self.vega  # noqa: B018
+        self._vega(voronoi=False)
         engine.warm_up()
 
-    @cached_property
+    @property
     def vega(self) -> bytes:
-        return self._bundle.get("vega", engine.browser_bundle)
+        return self._vega(any(b'"voronoi"' in self.runtime_file(id)[1] for id in self.panels))
+
+    def _vega(self, voronoi: bool) -> bytes:
+        return self._bundle.get(f"voronoi: {voronoi}", partial(engine.browser_bundle, voronoi))
 
     def compile(self, catalog: Catalog, mistakes: Mistakes) -> None:
         self.catalog = catalog
         for figure in list(catalog.figures.values()):
-            key = self.keys[figure.id] = digest(_key(figure), self._language)
+            self.keys[figure.id] = digest(_key(figure), self._language)
             with mistakes.at():
-                self.panels[figure.id] = self._memo.get(key, partial(_checked, figure, self._language))
+                self.panels[figure.id] = self.remember(figure.id, "panels", partial(_checked, figure, self._language))
             if figure.id not in self.panels:
                 catalog.broken.add(figure.id)
                 del catalog.figures[figure.id]
 
+    def remember(self, id: str, what: str, make: Callable[[], T]) -> T:
+        """Something made from a figure, kept for as long as the figure stays the same."""
+        return self._memo.get(f"{what} {self.keys[id]}", make)
+
     def thumbnail(self, id: str) -> str:
-        return self._memo.get(
-            f"thumbnail {self.keys[id]}", lambda: thumbnail(self.catalog.figures[id], self.panels[id][0])
-        )
+        return self.remember(id, "thumbnail", lambda: thumbnail(self.catalog.figures[id], self.panels[id][0]))
 
     def _runtime_file(self, id: str) -> tuple[str, bytes]:
         """The path and content of what a page loads first for this figure."""
@@ -62,7 +71,7 @@ class Figures:
 
     def save(self) -> None:
         self._memo.save()
-        if "vega" in vars(self):
+        if self.panels:
             self._bundle.save()
 
 

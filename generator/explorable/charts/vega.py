@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from explorable import colors
 from explorable.catalog import Json
@@ -21,12 +21,25 @@ def marks(group: Json) -> Iterator[Json]:
         yield from marks(mark)
 
 
-def chain(vega: Json, name: str) -> list[Json]:
-    """A top-level dataset and those that it comes from, the source first."""
-    dataset = next((dataset for dataset in vega.get("data", ()) if dataset["name"] == name), None)
-    if dataset is None:
-        return []
-    return [*(chain(vega, dataset["source"]) if isinstance(dataset.get("source"), str) else []), dataset]
+def inputs_of(dataset: Json) -> list[str]:
+    lookups = [transform["from"] for transform in dataset.get("transform", ()) if transform["type"] == "lookup"]
+    return [dataset["source"], *lookups] if isinstance(dataset.get("source"), str) else lookups
+
+
+def with_inputs(vega: Json, names: Iterable[str]) -> list[Json]:
+    """These top-level datasets and all that they are made from, each after its inputs."""
+    by_name = {dataset["name"]: dataset for dataset in vega.get("data", ())}
+    ordered: dict[str, Json] = {}
+
+    def add(name: str) -> None:
+        if dataset := by_name.pop(name, None):
+            for needed in inputs_of(dataset):
+                add(needed)
+            ordered[name] = dataset
+
+    for name in names:
+        add(name)
+    return list(ordered.values())
 
 
 def use_utc(vega: Json) -> None:
@@ -74,7 +87,7 @@ def draw_surfaces(vega: Json, sources: dict[str, Json]) -> None:
     """Vega-Lite placed each surface and made the axes. Here its stand-in mark becomes an image or a contour."""
     legends = {}
     for number, mark in enumerate(list(marks(vega))):
-        datasets = chain(vega, mark.get("from", {}).get("data", ""))
+        datasets = with_inputs(vega, [mark.get("from", {}).get("data", "")])
         source = sources.get(datasets[0]["name"], {}) if datasets else {}
         if source.get("draw") not in ("image", "contour"):
             continue

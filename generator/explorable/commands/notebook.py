@@ -32,7 +32,7 @@ def notebook_html(figure: Figure) -> str:
         figures = Figures(folder, site.config.language)
         figures.compile(catalog, catalog.mistakes)
         catalog.mistakes.raise_if_any()
-        page = single_figure(Layout(site, [], [], figures, Templates(site)), figure.id)
+        page = single_figure(Layout(site, [], [], figures, Templates(site, folder)), figure.id)
     # Where the notebook runs no scripts of its own outputs, the frame keeps this height.
     height = 130 + 40 * len(figure.controls) + 70 * bool(figure.readouts)
     height += max((panel.heights[0] if panel.heights else 400 for panel in figures.panels[figure.id]), default=0)

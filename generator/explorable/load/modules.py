@@ -7,7 +7,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -98,7 +98,9 @@ def explain(error: BaseException, fallback: Place, prefix: str = "") -> list[Mis
     own = [frame for frame in report.stack if frame.filename[0] != "<" and not is_library(frame.filename)]
     place = Place(shown_path(own[-1].filename), own[-1].lineno or 0) if own else fallback
     if isinstance(error, SiteError):
-        return [Mistake(m.place if m.place.file else place, prefix + m.cause, m.hint, m.detail) for m in error.mistakes]
+        return [
+            one if one.place.file else replace(one, place=place, cause=prefix + one.cause) for one in error.mistakes
+        ]
     if isinstance(error, SyntaxError) and error.filename:
         place = Place(shown_path(error.filename), error.lineno or 0)
         return [Mistake(place, f"{prefix}{type(error).__name__}: {error.msg}", detail=(error.text or "").strip())]

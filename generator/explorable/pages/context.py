@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from markdown_it.token import Token
 from markupsafe import Markup
 
 from explorable.catalog import FigureSpec, Json
@@ -18,6 +17,8 @@ from explorable.pages.sources import PageSource
 from explorable.pages.templates import Templates
 
 if TYPE_CHECKING:
+    from markdown_it.token import Token
+
     from explorable.charts.library import Figures
 
 CONTENTS_MARK = "<!--\0contents-->"  # Markdown never lets a NUL through, so no page can write this by chance
@@ -78,12 +79,12 @@ class Context:
             with self.mistakes.at(self.place(text)):
                 raise error from None
 
-    def render(self, tokens: Sequence[Token]) -> Markup:
+    def render(self, tokens: Sequence["Token"]) -> Markup:
         from explorable.pages.convert import render_tokens
 
         return Markup(render_tokens(tokens, self))
 
-    def rehearse(self, tokens: Sequence[Token]) -> None:
+    def rehearse(self, tokens: Sequence["Token"]) -> None:
         """Find the mistakes in text that the page leaves out, without letting it into the outline or the search."""
         body, references = self.body, self.references
         self.body, self.references = Body(), []

@@ -100,12 +100,16 @@ class Layout:
         )
 
     def embed(self, id: str) -> tuple[PageSource, Body]:
+        page = PageSource("", f"embed/{id}.html", "")
+        return page, self.figures.remember(id, f"embed {self.templates.digest}", lambda: self._embedded(id, page))
+
+    def _embedded(self, id: str, page: PageSource) -> Body:
         from explorable.pages.directives import Directive, explorable
 
-        context = Context(self.site, PageSource("", f"embed/{id}.html", ""), self.figures, self.templates)
+        context = Context(self.site, page, self.figures, self.templates)
         context.body.html = explorable(Directive("explorable", id, {}, [], ""), context)
         context.body.title = self.figures.values(id).fill(self.figures.catalog.figures[id].alt) or id
-        return context.page, context.body
+        return context.body
 
     def _render_embeds(self) -> None:
         uses = [use for body in self.bodies for use in body.figures.items()]

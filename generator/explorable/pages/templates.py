@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 
 class Templates:
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, site: Site, cache: Path) -> None:
+        self._site, self._cache = site, cache
         self.folder = site.root / "templates"
         paths = [path for folder in (THEME / "templates", self.folder) for path in sorted(folder.rglob("*.html"))]
         self.digest = digest(repr(site.config), *(path.name.encode() + path.read_bytes() for path in paths))
@@ -27,6 +27,8 @@ class Templates:
     @cached_property
     def _environment(self) -> "Environment":
         import jinja2
+
+        from explorable.pages.compiled import CompiledTemplates
 
         own, theme = jinja2.FunctionLoader(self._own_source), jinja2.FileSystemLoader(THEME / "templates")
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"explorable": theme})])
@@ -37,6 +39,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=CompiledTemplates(self._cache / "templates"),
         )
         environment.globals |= {"labels": self._site.config.labels, "config": self._site.config}
         return environment

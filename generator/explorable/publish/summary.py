@@ -1,6 +1,7 @@
 """What a build prints when it is done."""
 
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 from explorable.build import Built
 from explorable.frames.settings import count_settings
@@ -13,12 +14,14 @@ MOST_PAGES = 40
 def summary(built: Built) -> str:
     catalog, layout = built.figures.catalog, built.layout
     pages = sorted(layout.pages, key=lambda page: -len(content_of(built.outputs[page.path])))[:MOST_PAGES]
+    heaviest = {page.path: content_of(built.outputs[page.path]) for page in pages}
+    with ThreadPoolExecutor() as threads:
+        gzipped = dict(zip(heaviest, map(len, threads.map(zlib.compress, heaviest.values())), strict=True))
     rows = [["Page", "HTML", "gzipped", "frames"]]
     for page, body in zip(layout.pages, layout.bodies, strict=True):
-        if any(page is listed for listed in pages):
-            html = content_of(built.outputs[page.path])
+        if page.path in heaviest:
             frames = sum(step.size for id in body.figures for step in catalog.figures[id].steps)
-            rows.append([page.path, size(len(html)), size(len(zlib.compress(html))), size(frames)])
+            rows.append([page.path, size(len(heaviest[page.path])), size(gzipped[page.path]), size(frames)])
     tables = [aligned(rows)]
     if len(layout.pages) > MOST_PAGES:
         tables[0] += f"\n… and {counted(len(layout.pages) - MOST_PAGES, 'lighter page')}"

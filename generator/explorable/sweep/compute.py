@@ -44,6 +44,7 @@ class Computation:
             stored.first_change(self.site) if stored and len(stored.states) < MOST_INPUTS else "nothing is cached"
         )
         self.inputs = stored if stored and not self.stale else Inputs(written=stored.written if stored else set())
+        self.inputs.written = {path for path in self.inputs.written if os.path.isdir(os.path.dirname(path))}
         self.inputs.add_standing(self.site)
         modules = [shown_path(path) for path in self.site.sources(".py")]
         outputs = [str(path) for path in (request.out, self.cache, self.site.cache, self.site.root / "dist")]
@@ -59,6 +60,7 @@ class Computation:
         for control in self.catalog.controls.values():
             if not isinstance(control.values, range):
                 self.observer.suspect((value for value in control.values if isinstance(value, str)), os.getcwd())
+        gc.set_threshold(2000)
         gc.freeze()  # workers then share the imported libraries' memory, and no collection walks it
 
     def jobs(self) -> dict[AnyStep, Job]:
@@ -113,9 +115,10 @@ class Computation:
             failures = sweep(jobs, executor, self._note, progress)
         self.catalog.runs += sum(job.runs for job in jobs)
         for step, mistakes in failures.items():
-            figures = ", ".join(f"'{figure.id}'" for figure in self.graph.figures_of(self.graph.steps[step]))
-            prefix = f"figure {figures}: " if figures else ""
-            self.catalog.mistakes.extend(replace(mistake, cause=prefix + mistake.cause) for mistake in mistakes)
+            figures = [figure.id for figure in self.graph.figures_of(self.graph.steps[step])]
+            others = f" and {len(figures) - 1} more" if len(figures) > 1 else ""
+            suffix = f"\nThis is needed by the figure '{figures[0]}'{others}." if figures else ""
+            self.catalog.mistakes.extend(replace(mistake, hint=(mistake.hint + suffix).strip()) for mistake in mistakes)
 
     def _executor(self, runs: int) -> Executor:
         if self.request.dask:
@@ -160,6 +163,7 @@ def _end_with_parent(descriptor: int) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # collections while libraries import find nothing, and cost a tenth of the time
     descriptor = take_stdin()
     request, answer = pickle.load(open(descriptor, "rb", closefd=False))  # noqa: SIM115
     threading.Thread(target=_end_with_parent, args=[descriptor], name="parent watch", daemon=True).start()
