@@ -14,7 +14,7 @@ check: $(INSTALLED)
 	$(BIN)/explorable check
 
 test: lint browser
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

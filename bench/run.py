@@ -1,15 +1,18 @@
 """Prints the table in docs/speed.md. Name groups to run only those: forest scale prose course commands reading."""
 
+import compileall
 import sys
 import tempfile
 from pathlib import Path
 
 from builds import commands, course, forest, prose, scale
+from measure import REPOSITORY
 from reading import reading
 
 GROUPS = {group.__name__: group for group in (forest, scale, prose, course, commands, reading)}
 
 if __name__ == "__main__":
+    compileall.compile_dir(REPOSITORY / "generator", quiet=1)  # as an install does
     print("| Work | Measured | Target | Met |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(prefix="explorable-bench-") as folder:
         for name in sys.argv[1:] or GROUPS:

@@ -185,3 +185,14 @@ def test_what_a_fact_leaves_out_and_a_reference_from_inside_a_lock(site):
     assert "Invented" not in html + (site.dist / "assets/search.json").read_text("utf-8")
     revealed = json.loads(next(site.dist.glob("assets/lock-*.json")).read_text("utf-8"))["html"]
     assert words(revealed) == "See Figure\xa01."
+
+
+def test_an_included_file_is_converted_in_place_and_followed_when_it_changes(site):
+    page = "# T\n\n:::{include} _shared.md\n:::\n\nAfter."
+    for text in ("*Once*", "*Twice*"):
+        site.write({"content/_shared.md": text})
+        assert article(site, page).split() == [f"<p><em>{text.strip('*')}</em></p>", "<p>After.</p>"]
+    site.write({"content/_shared.md": "\n[a](gone.md)\n\n:::{include} _shared.md\n:::"})
+    message = site.mistakes()
+    assert "content/_shared.md:2: there is no page 'gone.md'" in message
+    assert "content/_shared.md:4: '_shared.md' includes itself" in message

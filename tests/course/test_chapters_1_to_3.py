@@ -142,7 +142,8 @@ def modules_behind(names):
 def on_real_data(shared, tmp_path_factory):
     """Chapters 1 to 5 built on TfL's file, which also runs their claims. Other pages are empty."""
     site = Site(tmp_path_factory.mktemp("tfl") / "site")
-    chapters = {path.name: path.read_text(encoding="utf-8") for path in CONTENT.glob("0[1-5]-*.md")}
+    paths = [*CONTENT.glob("0[1-5]-*.md"), CONTENT / "_data_note.md"]
+    chapters = {path.name: path.read_text(encoding="utf-8") for path in paths}
     prose = "\n".join(chapters.values())
     linked = dict.fromkeys(re.findall(r"\]\(([\w-]+\.md)", prose), "# Elsewhere")
     site.write({f"content/{name}": text for name, text in (linked | chapters).items()})
@@ -182,7 +183,9 @@ def test_on_the_real_file_the_pages_credit_tfl(on_real_data):
         assert "These numbers are simulated" not in words(page), page.name
 
 
-@pytest.mark.parametrize("page", RIGHT_ANSWERS)
-def test_every_chapter_carries_the_same_note_about_its_data(page):
-    note = (CONTENT / "_data_note.txt").read_text(encoding="utf-8")
-    assert note in (CONTENT / page).with_suffix(".md").read_text(encoding="utf-8")
+def test_on_the_simulation_every_page_that_uses_it_says_so(course):
+    pages = list(course.glob("0[1-4]-*.html"))
+    assert [page.name for page in pages if "These numbers are simulated" in words(page)] == [
+        page.name for page in pages
+    ]
+    assert len(pages) == 4

@@ -70,11 +70,7 @@ def test_an_exported_figure_works_alone(starter, read, tmp_path):
 
 def test_an_embed_sizes_its_iframe(starter, read):
     iframe = '<iframe src="embed/growth.interest.html" title="Savings" width="100%"></iframe>'
-    starter.write(
-        {
-            "dist/blog.html": f'<!doctype html>{ICON}{iframe}<script src="embed/resize.js"></script>'
-        }
-    )
+    starter.write({"dist/blog.html": f'<!doctype html>{ICON}{iframe}<script src="embed/resize.js"></script>'})
     page = read(starter.dist, "blog.html").page
     fits = "() => { const f = document.querySelector('iframe'), d = f.contentDocument.documentElement;"
     fits += " return f.clientHeight > %d && Math.abs(d.getBoundingClientRect().height - f.clientHeight) <= 1 }"

@@ -1,6 +1,7 @@
 """`explorable new`."""
 
 import json
+import sysconfig
 from importlib.metadata import distribution, version
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,6 +16,8 @@ PLACES = {"gitignore": ".gitignore", "pages.yml": ".github/workflows/pages.yml"}
 def new_site(folder: Path) -> None:
     sources = [path for path in sorted(STARTER.rglob("*")) if path.is_file() and "__pycache__" not in path.parts]
     files = {folder / PLACES.get(path.name, path.relative_to(STARTER)): path.read_bytes() for path in sources}
+    workflow = folder / PLACES["pages.yml"]
+    files[workflow] = files[workflow].replace(b"PYTHON_VERSION", sysconfig.get_python_version().encode())
     files[folder / "requirements.txt"] = _requirements().encode()
     if taken := [str(path) for path in files if path.exists()]:
         raise SiteError(f"a new site would overwrite {', '.join(taken)}", "Choose an empty folder.")

@@ -61,6 +61,7 @@ class Context:
         self.line = 0  # where the current block starts, from 0
         self.locks: list[str] = []  # the blocks that hold back what is being converted
         self.references: list[tuple[Place, str]] = []  # to figures that have not been met yet
+        self.including: list[str] = []  # the files that the current one was reached through
         self.broken = False
 
     def place(self, text: str = "") -> Place:

@@ -1,18 +1,14 @@
 """Block extensions, written :::{name} argument … :::. Lesson blocks are in lessons.py."""
 
-import ast
-import os
 import re
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from explorable.errors import SiteError, did_you_mean, read_text, suggest
+from explorable.errors import SiteError, suggest
 from explorable.pages.code import highlight
 from explorable.pages.context import CONTENTS_MARK, Context
 from explorable.pages.links import resolve_url, setting_attributes
@@ -179,38 +175,3 @@ def example(block: Directive, context: Context) -> Markup:
     """Markdown, shown working and then as written."""
     source = highlight(block.source.strip("\n") + "\n", "markdown")
     return context.render(block.tokens) + context.block("dropdown", title=block.argument or "Markdown", body=source)
-
-
-@directive("literalinclude", options=("pyobject", "language"))
-def literalinclude(block: Directive, context: Context) -> Markup:
-    block.refuse_body()
-    path = Path(os.path.normpath((context.site.root / context.page.file).parent / block.argument))
-    if not path.is_relative_to(context.site.root) or path.name.startswith("."):
-        raise SiteError(f"'{block.argument}' is outside the site or a dotfile, and those are never shown")
-    if not os.path.isfile(path):
-        hint = did_you_mean(path.name, sorted(other.name for other in path.parent.glob("*")))
-        raise SiteError(f"there is no file '{block.argument}' to include", hint or "Give its path from this page.")
-    context.read(path)
-    text = read_text(path, context.site.root)
-    if names := block.options.get("pyobject", "").replace(",", " ").split():
-        definitions = _definitions(text)
-        for name in names:
-            if name not in definitions:
-                raise SiteError(f"{block.argument} defines no '{name}'", suggest(name, definitions))
-        text = "\n\n".join(definitions[name] for name in names) + "\n"
-    return highlight(text, block.options.get("language", path.suffix[1:]))
-
-
-def _definitions(source: str) -> dict[str, str]:
-    lines = source.split("\n")
-    try:
-        statements = ast.parse(source).body
-    except SyntaxError as error:
-        raise SiteError(f":pyobject: needs valid Python: {error.msg}") from None
-    found = {}
-    for statement in statements:
-        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
-        for named in getattr(statement, "targets", [statement]):
-            if name := getattr(named, "name", None) or getattr(named, "id", None):
-                found[name] = textwrap.dedent("\n".join(lines[first - 1 : statement.end_lineno]))
-    return found

@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.12"
+          python-version: "PYTHON_VERSION"
       - run: pip install -r requirements.txt
       - name: Compare with the committed dist/figures/
         if: github.event_name == 'pull_request'
