@@ -192,7 +192,7 @@ def test_an_included_file_is_converted_in_place_and_followed_when_it_changes(sit
     for text in ("*Once*", "*Twice*"):
         site.write({"content/_shared.md": text})
         assert article(site, page).split() == [f"<p><em>{text.strip('*')}</em></p>", "<p>After.</p>"]
-    site.write({"content/_shared.md": "\n[a](gone.md)\n\n:::{include} _shared.md\n:::"})
+    site.write({"content/_shared.md": "Text\n[a](gone.md)\n\n:::{include} _shared.md\n:::"})
     message = site.mistakes()
     assert "content/_shared.md:2: there is no page 'gone.md'" in message
     assert "content/_shared.md:4: '_shared.md' includes itself" in message
