@@ -14,7 +14,10 @@ import { fillTable, storedCell, storedValue, valueText } from "./values.js";
 /** @typedef {import("./frames.js").Frame} Frame */
 
 const QUIET_BEFORE_SPEAKING = 600;
+const PAUSE_BEFORE_UNSEEN = 120;
 const defaults = settle({});
+/** @type {WeakSet<Element>} */
+const offScreen = new WeakSet();
 
 class Presenter {
   /** @param {string} id */
@@ -79,14 +82,24 @@ class Presenter {
       const [frame, vega] = await Promise.all([lookUp(this.id, this.spec.steps, setting), vegaReady]);
       if (turn !== this.turn) return;
       this.frame = frame;
-      const drawing = this.figures.flatMap((figure) => this.drawCharts(figure, frame, vega));
       this.writeValues(frame);
-      for (const figure of this.figures) this.writeReadouts(figure, frame);
-      await Promise.all(drawing);
-      if (turn === this.turn) this.setState("ready");
+      const draw = () => this.draw(turn, frame, vega).catch((error) => turn === this.turn && this.fail(error));
+      // Charts that cannot be seen wait for a pause, and leave the time to those that can.
+      if (turn > 1 && this.figures.length && this.figures.every((figure) => offScreen.has(figure))) {
+        setTimeout(draw, PAUSE_BEFORE_UNSEEN);
+      } else await draw();
     } catch (error) {
       if (turn === this.turn) this.fail(error);
     }
+  }
+
+  /** @param {number} turn @param {Frame} frame @param {any} vega */
+  async draw(turn, frame, vega) {
+    if (turn !== this.turn) return;
+    const drawing = this.figures.flatMap((figure) => this.drawCharts(figure, frame, vega));
+    for (const figure of this.figures) this.writeReadouts(figure, frame);
+    await Promise.all(drawing);
+    if (turn === this.turn) this.setState("ready");
   }
 
   /** @param {unknown} error */
@@ -121,6 +134,7 @@ class Presenter {
   writeValues(frame) {
     for (const follower of this.followers) {
       const { when, value, format = "" } = follower.dataset;
+      follower.removeAttribute("data-stale");
       if (when) {
         follower.dataset.holds = Boolean(plainValue(storedValue(this.spec, frame, when)));
       } else {
@@ -208,13 +222,17 @@ const approaching = new IntersectionObserver(
   { rootMargin: "300px" },
 );
 
+const passing = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) offScreen[isIntersecting ? "delete" : "add"](target);
+});
+
 /** Wake at once those whose poster is not the current frame; the rest wait until they come near. */
 export function adoptFigures() {
-  approaching.disconnect();
+  for (const observer of [approaching, passing]) observer.disconnect();
   for (const presenter of presenters.values()) {
     presenter.findElements();
     if (presenter.leftPoster() || presenter.turn) presenter.show();
-    for (const figure of presenter.figures) approaching.observe(figure);
+    for (const figure of presenter.figures) for (const observer of [approaching, passing]) observer.observe(figure);
   }
 }
 
