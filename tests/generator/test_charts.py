@@ -117,3 +117,33 @@ def test_a_table_or_column_that_some_frame_lacks_fails_the_build(site):
     assert "content/m.py:10: figure 'm.column': the table 't' has no column 'w' at k=2" in message
     assert "content/m.py:11: figure 'm.table': the frame at k=0 has no table 'u'" in message
     assert "meets a value of zero or less at k=0" in message
+
+
+def test_vega_lites_own_features_work_in_the_trimmed_vega(site, read):
+    site.write({"content/m.py": """
+        import altair as alt
+        import explorable as ex
+
+        k = ex.slider([1, 2])
+
+        @ex.step
+        def data(k):
+            return {"t": {"x": [1, 2, 3, 4], "y": [k, 3, 2, 5 * k], "g": list("aabb")}}
+
+        t = alt.Chart(ex.table("t")).encode(x="x:Q", y="y:Q")
+        near = alt.selection_point(on="pointerover", nearest=True, empty=False)
+        size = alt.condition(near, alt.value(400), alt.value(20))
+        fig = ex.figure(data, chart=[
+            t.mark_point().encode(size=size).add_params(near).interactive(),
+            t.transform_regression("x", "y").mark_line() + t.transform_loess("x", "y").mark_line(),
+            t.mark_boxplot().encode(x="g:N"),
+            t.transform_density("y").mark_area().encode(x="value:Q", y="density:Q"),
+            alt.Chart(ex.table("t")).mark_arc().encode(theta="y:Q", color="g:N"),
+        ])
+    """}).build()  # fmt: skip
+    figure = read(site.dist, "embed/m.fig.html").slide("m.fig", "k", 1)
+    assert all(panel.locator(".role-mark path").count() for panel in figure.locator(".panel").all())
+    first = figure.locator(".panel").first
+    small = first.locator(".mark-symbol path").first.get_attribute("d")
+    first.hover()
+    first.locator(f'.mark-symbol path:not([d="{small}"])').wait_for()

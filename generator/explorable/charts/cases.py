@@ -1,7 +1,7 @@
 """Chooses the frames that can matter to a scale's domain, and reads what Vega needs from them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,19 +23,33 @@ class Cases:
     sources: list[Json]
     params: list[str]  # names of controls and scalars
     whole: bool  # whether a table shown `at` a control may stand for all of its rows at once
+    mentioned: set[str]  # the words in what Vega is asked; a column that is none of them is left out
 
-    def extremes(self, columns: set[str], stacks: list[Json], discrete: bool) -> Iterator[Setting]:
-        """The frames in which a column, or a stack of one, is least or greatest, or has a new category."""
+    def extremes(self, columns: set[str], stacks: list[Json], discrete: bool) -> tuple[list[Setting], set[Any]]:
+        """The frames in which a column, or a stack of one, is least or greatest, or has a new category.
+
+        Also those categories, or the least and the greatest of all.
+        """
+        settings, scores = [], []
         for source in {(source["field"], "draw" in source): source for source in self.sources}.values():
             step = self._step_of(source["field"])
             records: dict[Any, tuple[Any, int]] = {}
             for number, stored in step.distinct(source["field"]):
-                for measure, score in _scores(_table(stored, source), columns, stacks, discrete):
+                for measure, score in _scores(_table(stored, source, self._wanted), columns, stacks, discrete):
                     best = records.get(measure)
-                    if best is None or (score > best[0] if measure[0] == "most" else score < best[0]):
+                    if best is None or (
+                        measure[0] != "has" and (score > best[0] if measure[0] == "most" else score < best[0])
+                    ):
                         records[measure] = score, number
             numbers = sorted({number for _, number in records.values()})
-            yield from (self._settled(step.grid.setting(number)) for number in numbers)
+            settings += [self._settled(step.grid.setting(number)) for number in numbers]
+            scores += [score for score, _ in records.values()]
+        if discrete or not scores or any(isinstance(score, str) for score in scores):
+            return settings, set(scores)
+        return settings, {min(scores), max(scores)}
+
+    def _wanted(self, column: str) -> bool:
+        return column in self.mentioned or not (column.isascii() and column.isidentifier())
 
     def spread(self) -> tuple[list[Setting], bool]:
         """Every setting that gives other inputs or, if those are too many, a sample. And whether it is all."""
@@ -67,7 +81,15 @@ class Cases:
         """The rows of each source, then the value of each parameter."""
         tables = []
         for source in self.sources:
-            frame = {source["field"]: self._field(source["field"], setting)}
+            value = self._field(source["field"], setting)
+            if isinstance(value, dict):  # the first column stays, since it tells how many rows there are
+                needed = {
+                    *list(value)[:1],
+                    source.get("column"),
+                    getattr(self.values.by_id.get(source.get("control", "")), "name", ""),
+                }
+                value = {name: cells for name, cells in value.items() if name in needed or self._wanted(name)}
+            frame = {source["field"]: value}
             chosen = setting if source.get("rows") == "at" and not self.whole else None
             tables.append(rows_for(source, frame, self.values.by_id, chosen, paint=False))
         return [*tables, *(self._param(name, setting) for name in self.params)]
@@ -99,10 +121,14 @@ def _sample(count: int, most: int) -> list[int]:
     return [*(int(n * GOLDEN % 1 * count) for n in range(most - 1)), count - 1]
 
 
-def _table(stored: Json, source: Json) -> Json:
+def _table(stored: Json, source: Json, wanted: Callable[[str], bool]) -> Json:
     """A stored table's columns or, for surfaces, their corners."""
     if "draw" not in source:
-        return {name: decode_column(kind, cells) for name, kind, cells in stored["columns"] if kind != "surface"}
+        return {
+            name: decode_column(kind, cells)
+            for name, kind, cells in stored["columns"]
+            if kind != "surface" and wanted(name)
+        }
     from explorable.frames.surfaces import surface_headers
 
     blobs = [cells for name, kind, cells in stored.get("columns", ()) if (name, kind) == (source["column"], "surface")]
@@ -115,7 +141,7 @@ def _scores(table: Json, columns: set[str], stacks: list[Json], discrete: bool) 
     for column in sorted(columns & table.keys()):
         cells = [cell for cell in table[column] if not isinstance(cell, list)]
         if discrete:
-            yield from ((("has", column, cell), 0) for cell in dict.fromkeys(cells))
+            yield from ((("has", column, cell), cell) for cell in dict.fromkeys(cells))
             continue
         for kind in (str, (int, float)):
             if alike := [cell for cell in cells if isinstance(cell, kind)]:

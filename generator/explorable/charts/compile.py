@@ -70,6 +70,7 @@ def _compile_panel(panel: PanelSpec, values: Values, share: float, language: str
     try:
         DomainFixer(vega, sources, params, values).fix(set(panel.rescale))
         adjust.draw_surfaces(vega, sources)
+        adjust.note_reusable(vega, sources)
         heights = _heights(height, scales.get("y"), panel, len(values.figure.panels)) if fluid else None
         width = min(round((WIDE - GAP * (len(values.figure.panels) - 1)) * share), most_width or WIDE)
         # A narrow panel's poster is close enough to a phone's width to serve there too.

@@ -8,6 +8,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
+
 from explorable.catalog import Json
 from explorable.charts.cases import Cases
 from explorable.charts.engine import draw_scenegraph
@@ -19,7 +21,8 @@ from explorable.frames.values import Values
 
 DISCRETE = ("ordinal", "band", "point")
 # The transforms that Vega-Lite adds by itself, which leave a column's extremes where they are.
-_HARMLESS = re.compile(r"(\(?is(Valid|Finite|Date)\(\+?datum\[[^\]]+\]\)\)*( && | \|\| )?)+|toDate\(datum\[[^\]]+\]\)")
+_CELL = r"\(\+?datum\[[^\]]+\]\)"
+_HARMLESS = re.compile(rf"(\(?is(Valid|Finite|Date){_CELL}\)*( && | \|\| )?)+|to(Date|Number){_CELL}")
 Answers = list[tuple[Setting, list[Any]]]
 
 
@@ -34,6 +37,32 @@ class _Question:
     discrete: bool
     sort: Any
 
+    @property
+    def varies(self) -> bool:
+        return bool(self.sources or self.params)
+
+    @property
+    def transforms(self) -> list[Json]:
+        return [transform for dataset in self.datasets for transform in dataset.get("transform", ())]
+
+    @property
+    def columns(self) -> set[str]:
+        return {reference["field"].replace("\\", "") for reference in self.references}
+
+    @property
+    def plain(self) -> bool:
+        """Then the frames with a column's extremes, or a stack's, are those with the domain's."""
+        return all(one["type"] == "stack" or _HARMLESS.fullmatch(one.get("expr", "?")) for one in self.transforms)
+
+    @property
+    def only_narrows(self) -> bool:
+        """Then rows may be dropped or repeated, but the domain cannot reach past the stored columns."""
+        changing = [one for one in self.transforms if not _HARMLESS.fullmatch(one.get("expr", "?"))]
+        outputs = [one.get("as", []) for one in changing]
+        made = {name for output in outputs for name in ([output] if isinstance(output, str) else output)}
+        kinds = {transform["type"] for transform in self.transforms}
+        return kinds <= {"filter", "formula", "fold", "window", "lookup"} and not made & self.columns
+
 
 class DomainFixer:
     def __init__(self, vega: Json, sources: dict[str, Json], params: dict[str, str], values: Values) -> None:
@@ -43,17 +72,36 @@ class DomainFixer:
         self._fix_bins()
         for scale in self.vega.get("scales", ()):
             references, others = _split_domain(scale.get("domain"))
+            if scale["name"] in free and references and scale["type"] in DISCRETE and not scale["domain"].get("sort"):
+                self._follow_row_order(scale["domain"], references)
             if scale["name"] in free or scale["type"] == "quantile" or not references:
                 continue
-            sort = scale["domain"].get("sort")
-            if question := self._question(references, scale["type"] in DISCRETE, sort):
-                answers, complete = self._ask(question)
-                domain = _merge([found for _, found in answers], sort) if question.discrete else _extent(answers)
+            discrete, sort = scale["type"] in DISCRETE, scale["domain"].get("sort")
+            if self._question(references, discrete, sort).varies:
+                answers, complete = self._ask_each(references, discrete, sort)
+                domain = _merge([found for _, found in answers], sort) if discrete else _extent(answers)
                 if scale["type"] == "log" and domain and domain[0] <= 0 <= domain[1]:
                     raise self._zero_on_log_scale(scale["name"], answers)
                 if domain:
                     parts = [domain, *others, *([] if complete else references)]
                     scale["domain"] = domain if len(parts) == 1 else {"fields": parts}
+
+    def _follow_row_order(self, domain: Json, references: list[Json]) -> None:
+        """Left to itself, Vega would keep categories in the order of the first frame that had them."""
+        names = {reference["data"] for reference in references}
+        for dataset in (dataset for dataset in self.vega["data"] if dataset["name"] in names):
+            dataset.setdefault("transform", []).append({"type": "window", "ops": ["row_number"], "as": ["row_order"]})
+            domain["sort"] = {"op": "min", "field": "row_order"}
+
+    def _ask_each(self, references: list[Json], discrete: bool, sort: Any) -> tuple[Answers, bool]:
+        """Layers with the same inputs are asked together. Apart, their controls add up and do not multiply."""
+        groups: dict[str, list[Json]] = {}
+        for reference in references:
+            alone = self._question([reference], discrete, sort)
+            apart = (not discrete or sort is True) and not alone.plain
+            groups.setdefault(repr((alone.sources, alone.params)) if apart else "", []).append(reference)
+        results = [self._ask(self._question(group, discrete, sort)) for group in groups.values()]
+        return [answer for answers, _ in results for answer in answers], all(complete for _, complete in results)
 
     def _zero_on_log_scale(self, name: str, answers: Answers) -> SiteError:
         setting = next(setting for setting, ends in answers if any(end is not None and end <= 0 for end in ends))
@@ -69,37 +117,48 @@ class DomainFixer:
                     continue
                 self.vega["data"].append(dataset | {"name": "unbinned", "transform": transforms[:position]})
                 question = self._question([{"data": "unbinned", "field": transform["field"]}], False, None)
-                extent = _extent(self._ask(question)[0]) if question else []
+                extent = _extent(self._ask(question)[0]) if question.varies else []
                 self.vega["data"].pop()
                 for other in transforms if extent else ():
                     if other["type"] == "bin" and other["extent"] == {"signal": transform["signal"]}:
                         other["extent"] = extent
 
-    def _question(self, references: list[Json], discrete: bool, sort: Any) -> _Question | None:
-        """None if no frame can change the answer."""
+    def _question(self, references: list[Json], discrete: bool, sort: Any) -> _Question:
         datasets = with_inputs(self.vega, [reference["data"] for reference in references])
         names = {dataset["name"] for dataset in datasets}
         sources, params = sorted(names & self.sources.keys()), sorted(names_in(datasets) & self.params.keys())
-        return _Question(references, datasets, sources, params, discrete, sort) if sources or params else None
+        return _Question(references, datasets, sources, params, discrete, sort)
 
     def _ask(self, question: _Question) -> tuple[Answers, bool]:
         """The domain in each frame that can matter, and whether those are all of them."""
         sources = [self.sources[name] for name in question.sources]
-        transforms = [transform for dataset in question.datasets for transform in dataset.get("transform", ())]
-        stacks = [transform for transform in transforms if transform["type"] == "stack"]
-        plain = all(transform in stacks or _HARMLESS.fullmatch(transform.get("expr", "?")) for transform in transforms)
-        plain = plain and not (stacks and any(source.get("rows") == "at" for source in sources))
-        cases = Cases(self.values, sources, [self.params[param] for param in question.params], whole=plain)
-        columns = {reference["field"].replace("\\", "") for reference in question.references}
-        stacks = [stack for stack in stacks if columns & {name.replace("\\", "") for name in stack["as"]}]
-        more, complete = ([], True) if plain else cases.spread()
-        settings = cases.distinct([self.values.setting, *cases.extremes(columns, stacks, question.discrete), *more])
-        inputs = [cases.inputs(setting) for setting in settings]
+        stacks = [transform for transform in question.transforms if transform["type"] == "stack"]
+        plain = question.plain and not (stacks and any(source.get("rows") == "at" for source in sources))
+        mentioned = set(re.findall(r"\w+", json.dumps([question.datasets, question.references, question.sort])))
+        cases = Cases(self.values, sources, [self.params[param] for param in question.params], plain, mentioned)
+        stacks = [stack for stack in stacks if question.columns & {name.replace("\\", "") for name in stack["as"]}]
+        settings, stored = cases.extremes(question.columns, stacks, question.discrete)
+        answers = self._answers(question, cases, [self.values.setting, *settings])
+        reached = {cell for _, found in answers for cell in found} if question.discrete else set(_extent(answers))
+        # Numbers or dates kept as text do not sort as they will once parsed, unless they are ISO dates.
+        sortable = question.discrete or all(not isinstance(end, str) or re.match(r"\d{4}-\d\d", end) for end in stored)
+        if (plain and sortable) or (question.only_narrows and stored and reached >= stored):
+            return answers, True
+        more, complete = cases.spread()
+        return self._answers(question, cases, [self.values.setting, *settings, *more]), complete
+
+    def _answers(self, question: _Question, cases: Cases, settings: list[Setting]) -> Answers:
+        unique: dict[bytes, tuple[Setting, list[Any]]] = {}
+        for setting in cases.distinct(settings):
+            case = cases.inputs(setting)
+            unique.setdefault(orjson.dumps(case), (setting, case))
+        settings, inputs = [setting for setting, _ in unique.values()], [case for _, case in unique.values()]
+        tables = len(question.sources)
         if isinstance(question.sort, dict) and question.sort.get("field", "").endswith("_sort_index"):
             # The author listed an order, which only shows whole when the rows of all frames are together.
-            pooled = [[row for case in inputs for row in case[slot]] for slot in range(len(sources))]
-            settings, inputs = [settings[0], *settings], [[*pooled, *inputs[0][len(sources) :]], *inputs]
-        return list(zip(settings, self._run(question, inputs), strict=True)), complete
+            pooled = [[row for case in inputs for row in case[slot]] for slot in range(tables)]
+            settings, inputs = [settings[0], *settings], [[*pooled, *inputs[0][tables:]], *inputs]
+        return list(zip(settings, self._run(question, inputs), strict=True))
 
     def _run(self, question: _Question, inputs: list[list[Any]]) -> list[list[Any]]:
         """One group mark for each case, holding its own copy of the datasets and printing its domain."""

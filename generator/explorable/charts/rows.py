@@ -23,12 +23,20 @@ def rows_for(
         control = controls[source["control"]]
         choose = {"upto": rows_upto, "at": rows_at, "tried": lambda *_: []}[source["rows"]]
         kept = choose(table, control, setting[control.id])
-    plain = {name: cells for name, cells in table.items() if not any(hasattr(cell, "levels") for cell in cells[:99])}
-    rows = [{name: _for_vega(cells[row]) for name, cells in plain.items()} for row in kept]
+    plain = {name: _column_for_vega(cells) for name, cells in table.items()}
+    rows = [{name: cells[row] for name, cells in plain.items() if cells is not None} for row in kept]
     if "draw" not in source:
         return rows
     surfaces = [table[column][row] for row in kept]
     return [row | _surface_row(source, one, paint) for row, one in zip(rows, surfaces, strict=True) if one is not None]
+
+
+def _column_for_vega(cells: list[Any]) -> list[Any] | None:
+    """None for a column of surfaces."""
+    types = set(map(type, cells))
+    if any(kind.__name__ == "Surface" for kind in types):
+        return None
+    return cells if types <= {float, bool, type(None)} else list(map(_for_vega, cells))
 
 
 def _for_vega(cell: Any) -> Any:

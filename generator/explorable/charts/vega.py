@@ -42,6 +42,22 @@ def with_inputs(vega: Json, names: Iterable[str]) -> list[Json]:
     return list(ordered.values())
 
 
+def note_reusable(vega: Json, sources: dict[str, Json]) -> None:
+    """The browser may change a source's rows in place where no transform or mark remembers other rows."""
+    risky = {mark["from"].get("facet", mark["from"]).get("data") for mark in marks(vega) if _follows_row_order(mark)}
+    for dataset in vega.get("data", ()):
+        if any(transform["type"] not in ("formula", "filter") for transform in dataset.get("transform", ())):
+            risky.add(dataset["name"])
+    tainted = {dataset["name"] for dataset in with_inputs(vega, filter(None, risky))}
+    for name, source in sources.items():
+        source["reusable"] = name not in tainted
+
+
+def _follows_row_order(mark: Json) -> bool:
+    joined = [one for one in [mark, *marks(mark)] if one["type"] in ("line", "area", "trail")]
+    return "from" in mark and ("data" in mark or any("sort" not in one for one in joined))
+
+
 def use_utc(vega: Json) -> None:
     """A date then looks the same to the build and to readers in every time zone."""
 

@@ -36,6 +36,8 @@ export class Chart {
     });
     /** @type {Map<string, {table: object, rows: string}>} */
     this.drawn = new Map();
+    /** @type {Map<string, Record<string, any>[]>} */
+    this.held = new Map();
     /** @type {import("./frames.js").Frame | undefined} */
     this.frame = undefined;
     this.size = "";
@@ -86,13 +88,31 @@ export class Chart {
         const [before, now] = [this.drawn.get(name), { table, rows: source.control ? rows.join() : "" }];
         if (before?.table === table && before.rows === now.rows) continue;
         this.drawn.set(name, now);
-        this.view.data(name, vegaRows(table, rows, source));
+        const fresh = vegaRows(table, rows, source);
+        if (source.reusable) this.overwrite(name, fresh);
+        else this.view.data(name, fresh);
       }
       for (const [signal, name] of Object.entries(this.spec.params)) {
         this.view.signal(signal, plainValue(storedValue(figure, frame, name)));
       }
     });
     if (first) for (const poster of all(".chart > svg", this.panel)) poster.remove();
+  }
+
+  /** Changing the rows that Vega has, in place of replacing them, lets it keep their SVG elements.
+   * @param {string} name @param {Record<string, any>[]} fresh */
+  overwrite(name, fresh) {
+    const [held, changes] = [this.held.get(name) ?? [], this.view.changeset()];
+    const alike = Object.keys(held[0] ?? {}).join() === Object.keys(fresh[0] ?? {}).join();
+    const kept = held.slice(0, alike ? fresh.length : 0);
+    kept.forEach((row, at) => {
+      for (const column in fresh[at]) {
+        if (row[column] !== fresh[at][column]) changes.modify(row, column, fresh[at][column]);
+      }
+    });
+    const added = fresh.slice(kept.length);
+    this.held.set(name, [...kept, ...added]);
+    this.view.change(name, changes.remove(held.slice(kept.length)).insert(added));
   }
 
   dispose() {
