@@ -132,7 +132,7 @@ playground = ex.figure(
     verdict,
     progress,
     chart=[
-        ex.panel(diagram, share=1.2, phone_height=258),
+        ex.panel(diagram, share=1.1, phone_height=258),
         ex.panel(boundary.properties(height=420), phone_height=184),
     ],
     readouts=SCORES,

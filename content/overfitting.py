@@ -101,14 +101,16 @@ SHARE = alt.Y("operated:Q", title="Trips run (%)", scale=alt.Scale(domain=[LOW, 
 )
 TIP = [alt.Tooltip("label:N", title="Period"), alt.Tooltip("operated:Q", title="Trips run (%)")]
 periods = alt.Chart(ex.table("periods")).encode(x=TIME, y=SHARE, tooltip=TIP)
-every_curve = (
-    alt.Chart(ex.table("curves"))
-    .transform_fold([str(sample) for sample in SAMPLES], as_=["drawn_from", "operated"])
-    .encode(x=TIME, y=SHARE, detail="drawn_from:N")
-)
-this_curve = every_curve.transform_filter("toNumber(datum.drawn_from) == sample").mark_line(
-    color=ex.colors.blue, strokeWidth=2.5, interpolate="monotone"
-)
+
+
+def curve_of(which: int | str, **style: Any) -> alt.Chart:
+    """The curve from one sample: a number, or the name of the control that picks it."""
+    chosen = alt.Chart(ex.table("curves")).transform_calculate(operated=f"datum[{which}]")
+    line: alt.Chart = chosen.mark_line(color=ex.colors.blue, interpolate="monotone", **style).encode(x=TIME, y=SHARE)
+    return line
+
+
+this_curve = curve_of("sample", strokeWidth=2.5)
 current_error = alt.Chart(ex.table("errors", at=degree)).encode(x=DEGREE_X)
 
 
@@ -145,7 +147,7 @@ variance = ex.figure(
     history,
     curves,
     chart=periods.mark_circle(color=ex.colors.muted, size=20, opacity=0.6)
-    + every_curve.mark_line(color=ex.colors.blue, strokeWidth=1.5, opacity=0.35, interpolate="monotone")
+    + alt.layer(*(curve_of(other, strokeWidth=1.5, opacity=0.35) for other in SAMPLES))
     + this_curve,
     readouts=[ex.stat("Mean gap, highest to lowest curve", "{disagreement:,.1f} points", color="blue")],
     alt="Polynomials of degree {degree}, each fitted to its own {size} periods. On average the highest and the lowest "

@@ -74,3 +74,10 @@ def test_the_markdown_reference_has_every_directive_role_and_key():
     wanted = [f"`{{{name}}}" for name in [*DIRECTIVES, *ROLES]] + [f"`{key}`" for key in FRONT_MATTER]
     wanted += [f"`:{option}:`" for _, options in DIRECTIVES.values() for option in options]
     assert [word for word in wanted if word not in doc("markdown.md")] == []
+
+
+def test_the_readmes_example(site):
+    readme = (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    python, markdown = (re.search(f"```{kind}\n(.*?)```", readme, re.S)[1] for kind in ("python", "markdown"))
+    dist = site.write({"content/growth.py": python, "content/index.md": markdown}).build()
+    assert f">{100 * 1.01**30:.0f}<" in (dist / "index.html").read_text(encoding="utf-8")

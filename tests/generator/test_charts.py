@@ -35,6 +35,8 @@ plain = ex.figure(data, chart=t.mark_point().encode(x="g:N", y="v:Q", color="par
 stacked = ex.figure(data, chart=t.mark_bar().encode(x="g:N", y="v:Q", color="part:N"))
 binned = ex.figure(data, chart=many.mark_bar().encode(x=alt.X("v:Q").bin(maxbins=5), y="count()"))
 computed = ex.figure(data, chart=t.transform_calculate(w="datum.v * cut").mark_point().encode(x="w:Q"))
+column = ex.choice(["v"])
+picked = ex.figure(data, chart=t.transform_calculate(w="datum[column]").mark_point().encode(x="w:Q"))
 ordered = ex.figure(data, chart=alt.Chart(ex.table("marks")).mark_point().encode(x=alt.X("month:N", sort=months)))
 free = ex.figure(data, chart=ex.panel(t.mark_point().encode(x="v:Q", y="v:Q"), rescale="y"))
 fixed = ex.figure(data, chart=t.mark_point().encode(x=alt.X("v:Q").scale(domain=[0, 2])))
@@ -62,6 +64,7 @@ def test_domains_are_the_union_over_all_frames(dist):
     assert domains(dist, "plain") == {"x": ["a", "b"], "y": [-5, 5], "color": ["p", "q", "r1", "r2", "r3", "r4", "r5"]}
     assert domains(dist, "stacked")["y"] == [-5, 3 + 5]
     assert domains(dist, "computed")["x"] == [-15, 15]
+    assert domains(dist, "picked")["x"] == [-5, 5]
     assert domains(dist, "faceted")["x"] == [-5, 5]
     assert domains(dist, "joined") == {"concat_0_x": [-5, 5], "concat_1_x": [0, 49]}
     assert domains(dist, "painted")["x"] == [0, 5]
@@ -93,7 +96,7 @@ def test_published_specs_are_valid_vega_lite(dist):
 
     validator = jsonschema.Draft7Validator(alt.vegalite.v6.schema.core.load_schema())
     paths = list(dist.glob("figures/*/chart.vl.json"))
-    assert len(paths) == 10
+    assert len(paths) == 11
     for path in paths:
         validator.validate(json.loads(path.read_text()))
 
@@ -142,6 +145,7 @@ def test_vega_lites_own_features_work_in_the_trimmed_vega(site, read):
         ])
     """}).build()  # fmt: skip
     figure = read(site.dist, "embed/m.fig.html").slide("m.fig", "k", 1)
+    assert figure.locator("form").count() == 1
     assert all(panel.locator(".role-mark path").count() for panel in figure.locator(".panel").all())
     first = figure.locator(".panel").first
     small = first.locator(".mark-symbol path").first.get_attribute("d")

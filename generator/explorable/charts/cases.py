@@ -23,7 +23,7 @@ class Cases:
     sources: list[Json]
     params: list[str]  # names of controls and scalars
     whole: bool  # whether a table shown `at` a control may stand for all of its rows at once
-    mentioned: set[str]  # the words in what Vega is asked; a column that is none of them is left out
+    mentioned: set[str] | None  # the words in what Vega is asked; a column that is none of them is left out
 
     def extremes(self, columns: set[str], stacks: list[Json], discrete: bool) -> tuple[list[Setting], set[Any]]:
         """The frames in which a column, or a stack of one, is least or greatest, or has a new category.
@@ -49,7 +49,7 @@ class Cases:
         return settings, {min(scores), max(scores)}
 
     def _wanted(self, column: str) -> bool:
-        return column in self.mentioned or not (column.isascii() and column.isidentifier())
+        return self.mentioned is None or column in self.mentioned or not (column.isascii() and column.isidentifier())
 
     def spread(self) -> tuple[list[Setting], bool]:
         """Every setting that gives other inputs or, if those are too many, a sample. And whether it is all."""

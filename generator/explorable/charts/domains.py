@@ -134,7 +134,9 @@ class DomainFixer:
         sources = [self.sources[name] for name in question.sources]
         stacks = [transform for transform in question.transforms if transform["type"] == "stack"]
         plain = question.plain and not (stacks and any(source.get("rows") == "at" for source in sources))
-        mentioned = set(re.findall(r"\w+", json.dumps([question.datasets, question.references, question.sort])))
+        asked = json.dumps([question.datasets, question.references, question.sort])
+        by_computed_name = re.search(r"""datum\[(?!\\?["'])""", asked)
+        mentioned = None if by_computed_name else set(re.findall(r"\w+", asked))
         cases = Cases(self.values, sources, [self.params[param] for param in question.params], plain, mentioned)
         stacks = [stack for stack in stacks if question.columns & {name.replace("\\", "") for name in stack["as"]}]
         settings, stored = cases.extremes(question.columns, stacks, question.discrete)

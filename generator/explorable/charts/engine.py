@@ -11,9 +11,16 @@ VEGA_LITE = "6.4"
 # Vega 6.2.0's packages, by their names inside vl-convert; nothing is fetched. Its force, tree, label and word-cloud
 # layouts are left out, since Vega-Lite never asks for them.
 _MODULE = '"https://cdn.jsdelivr.net/npm/vega-{}/+esm"'
-_NAMES = {"View": "view@6.1.0", "parse": "parser@7.1.0", "transforms": "dataflow@6.1.0"}
-_NAMES |= {"expressionInterpreter": "interpreter@2.0.0"}
-_TRANSFORMS = ["transforms@5.1.0", "view-transforms@5.1.0", "encode@5.1.0", "geo@5.1.0", "regression@2.1.0"]
+_CORE = {
+    "{View}": "view@6.1.0",
+    "{parse}": "parser@7.1.0",
+    "{transforms}": "dataflow@6.1.0",
+    "{expressionInterpreter}": "interpreter@2.0.0",
+    "{isocontour, geopath}": "geo@5.1.0",
+}
+_TRANSFORMS = ["transforms@5.1.0", "view-transforms@5.1.0", "encode@5.1.0"]
+_RARE_TRANSFORMS = ["geo@5.1.0", "regression@2.1.0", "voronoi@5.1.0"]
+NEEDS_RARE_TRANSFORMS = re.compile(rb'"projections"|"type":"(regression|loess|voronoi|graticule)"')
 _CREDIT = "/*! Vega 6.2.0, © University of Washington Interactive Data Lab, BSD-3-Clause; D3, © Mike Bostock, ISC */"
 
 
@@ -57,14 +64,15 @@ def warm_up() -> None:
     draw_svg(compile_vega_lite({"mark": "text", "encoding": {"text": {"value": "text"}}}))
 
 
-def browser_bundle(voronoi: bool) -> bytes:
-    """Only a selection with `nearest=True` needs Voronoi cells."""
+def browser_bundle(rare: bool) -> bytes:
     import vl_convert
 
-    packages = [*_TRANSFORMS, *["voronoi@5.1.0"] * voronoi]
-    lines = [f"import {{{name}}} from {_MODULE.format(package)};" for name, package in _NAMES.items()]
+    packages = _TRANSFORMS + _RARE_TRANSFORMS * rare
+    lines = [f"import {names} from {_MODULE.format(package)};" for names, package in _CORE.items()]
     lines += [f"import * as t{n} from {_MODULE.format(package)};" for n, package in enumerate(packages)]
-    lines.append(f"Object.assign(transforms, {', '.join(f't{n}' for n in range(len(packages)))});")
+    lines.append(
+        f"Object.assign(transforms, {{isocontour, geopath}}, {', '.join(f't{n}' for n in range(len(packages)))});"
+    )
     lines.append("window.explorableVega = {parse, View, expressionInterpreter};")
     code = vl_convert.javascript_bundle("\n".join(lines), vl_version=VEGA_LITE)
     return f"{_CREDIT}\n(()=>{{{code}\n}})();\n".encode()  # the bundle's own names would otherwise be global

@@ -33,15 +33,15 @@ class Figures:
         self.runtime_file = cache(self._runtime_file)
 
     def warm_up(self) -> None:
-        self._vega(voronoi=False)
+        self._vega(rare=False)
         engine.warm_up()
 
     @property
     def vega(self) -> bytes:
-        return self._vega(any(b'"voronoi"' in self.runtime_file(id)[1] for id in self.panels))
+        return self._vega(any(engine.NEEDS_RARE_TRANSFORMS.search(self.runtime_file(id)[1]) for id in self.panels))
 
-    def _vega(self, voronoi: bool) -> bytes:
-        return self._bundle.get(f"voronoi: {voronoi}", partial(engine.browser_bundle, voronoi))
+    def _vega(self, rare: bool) -> bytes:
+        return self._bundle.get(f"rare: {rare}", partial(engine.browser_bundle, rare))
 
     def compile(self, catalog: Catalog, mistakes: Mistakes) -> None:
         self.catalog = catalog

@@ -14,7 +14,7 @@ _NOISE = re.compile(
     r""" (?:aria-\w+|role|pointer-events|xmlns:xlink|version|stroke-miterlimit)="[^"]*"| opacity="1"|"""
     rf""" transform="translate\(0,0\)"| font-family="{FONT}\""""
 )
-_GEOMETRY = re.compile(r' (?:d|transform|x|y|x2|y2|width|height)="[^"]*"')
+_MEASURE = re.compile(r' (?:d|transform|x|y|x2|y2|width|height|(stroke-width|[a-z-]*opacity))="[^"]*"')
 
 
 def draw_poster(vega: Json, sources: dict[str, Json], values: Values, size: tuple[int, int] | None) -> str:
@@ -42,7 +42,7 @@ def without_guides(vega: Json) -> Json:
 
 
 def _tidy(svg: str) -> str:
-    svg = _TAG.sub(lambda tag: _GEOMETRY.sub(_rounded, _NOISE.sub("", tag[0])), svg)
+    svg = _TAG.sub(lambda tag: _MEASURE.sub(_rounded, _NOISE.sub("", tag[0])), svg)
     svg = re.sub(r'<path class="(?:back|fore)ground" d="(?:M0,0h0v0h0Z)?"(?: display="none")?/>', "", svg)
     # A style attribute would need 'unsafe-inline'.
     svg = re.sub(
@@ -57,4 +57,9 @@ def _tidy(svg: str) -> str:
 
 
 def _rounded(attribute: re.Match[str]) -> str:
-    return re.sub(r"\d+\.\d{2,}(?:e-\d+)?", lambda number: f"{float(number[0]):.1f}".removesuffix(".0"), attribute[0])
+    decimals = 2 if attribute[1] else 1
+
+    def shortened(number: re.Match[str]) -> str:
+        return f"{float(number[0]):.{decimals}f}".rstrip("0").removesuffix(".")
+
+    return re.sub(r"\d+\.\d{2,}(?:e-\d+)?", shortened, attribute[0])

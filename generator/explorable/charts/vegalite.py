@@ -46,6 +46,10 @@ def _bind_parameters(spec: Json, sources: dict[str, Json], values: Values) -> di
     used = names_in([spec | {"config": {}}, list(sources.values())]) | {param["name"] for param in declared}
     scalars = {name for name, found in values.fields.items() if found.kind == "scalar"}
     bound = (used & (scalars | values.controls.keys())) - {param["name"] for param in declared if "select" in param}
+    for param in declared:
+        if isinstance(param.get("bind"), dict) and param["name"] not in bound:
+            hint = "Make it an ex.slider or ex.choice, and use that control's name in the chart."
+            raise SiteError(f"the chart binds '{param['name']}' to an input of Vega's own", hint)
     renamed = {name: f"{name}_" for name in bound & RESERVED}
     config = spec.pop("config")
     rename([spec, list(sources.values())], renamed)

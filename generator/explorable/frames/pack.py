@@ -15,7 +15,8 @@ from explorable.frames.decode import decode_column, kind_of
 from explorable.frames.scalars import decode_scalar
 from explorable.frames.settings import Grid
 
-CHUNK_BYTES = 24_000  # small enough to arrive in one round trip once gzipped
+# Small enough to arrive in one round trip once gzipped. Surfaces are deflated already, and shrink far less.
+CHUNK_BYTES, CHUNK_BYTES_OF_SURFACES = 24_000, 10_000
 WORTH_SHARING = 48  # below this, a pointer and its request cost more than the copy
 
 
@@ -23,7 +24,7 @@ def pack(name: str, grid: Grid, records: Callable[[], Iterable[bytes]], folder: 
     """Two passes over the records, to choose the chunk length and then to write, so that none stay in memory."""
     summary = _Summary(grid)
     sizes = [len(entry) for entry in _entries(records(), summary.add)]
-    per_chunk = _chunk_length(sizes)
+    per_chunk = _chunk_length(sizes, CHUNK_BYTES_OF_SURFACES if summary.has_surfaces else CHUNK_BYTES)
     folder.mkdir(parents=True, exist_ok=True)
     hasher, checksums, size = hashlib.sha256(), [], 0
     entries = _entries(records(), None)
@@ -58,9 +59,9 @@ def _entries(records: Iterable[bytes], see: Callable[[int, bytes], None] | None)
         yield b"{%b}" % b",".join(lines)
 
 
-def _chunk_length(sizes: list[int]) -> int:
-    length = max(1, min(len(sizes), CHUNK_BYTES * len(sizes) // sum(sizes)))
-    while length > 1 and any(sum(sizes[at : at + length]) > 3 * CHUNK_BYTES for at in range(0, len(sizes), length)):
+def _chunk_length(sizes: list[int], target: int) -> int:
+    length = max(1, min(len(sizes), target * len(sizes) // sum(sizes)))
+    while length > 1 and any(sum(sizes[at : at + length]) > 2 * target for at in range(0, len(sizes), length)):
         length //= 2
     return length
 
@@ -70,11 +71,13 @@ class _Summary:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
+        self.has_surfaces = False
         self.fields: dict[str, Field] = {}
         self.extremes: dict[tuple[str, str, Any], list[Any]] = {}
         self.first_with_columns: dict[str, int] = {}
 
     def add(self, number: int, record: bytes) -> None:
+        self.has_surfaces |= b'"surface"' in record
         stored = orjson.loads(b"{%b}" % record.replace(b"\n", b","))
         for name, value in stored.items():
             kind = kind_of(value)

@@ -32,6 +32,7 @@ export class Chart {
       expr: vega.expressionInterpreter,
       renderer: "svg",
       container: this.box,
+      bind: element("div"), // or Vega adds a form of its own to the figure
       hover: true,
     });
     /** @type {Map<string, {table: object, rows: string}>} */
