@@ -88,7 +88,7 @@ inside = ex.figure(
         ex.panel(
             alt.layer(network_marks(PAPER, moment="0", lit="datum.target == chosen"), halo, height=360),
             pick=chosen,
-            share=1.2,
+            share=1.1,
             phone_height=255,
         ),
         ex.panel(

@@ -10,6 +10,8 @@ from explorable.cache.log import DamagedLog, Log
 from support.sites import snapshot
 
 MODULE = """
+import os
+
 import altair as alt
 import helpers
 from _tally import tally
@@ -17,6 +19,7 @@ from _tally import tally
 import explorable as ex
 
 tally("import")
+os.environ["OMP_NUM_THREADS"] = "1"
 OFFSET = 1
 a = ex.slider(range(3), label="First")
 b = ex.slider([10, 20])

@@ -1,7 +1,6 @@
 """A digest of all the code and constants that a step can reach, blind to comments, layout and charts."""
 
 import ast
-import bisect
 import dis
 import functools
 import hashlib
@@ -14,9 +13,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import EnumType
 from pathlib import PurePath
-from types import CodeType, FunctionType, MappingProxyType, ModuleType, SimpleNamespace
+from types import FunctionType, MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
+from explorable.cache.bytecode import code_digest, nested_code
 from explorable.digests import digest
 from explorable.errors import shown_path
 from explorable.frames.scalars import PRIMITIVES
@@ -103,14 +103,14 @@ class Reach:
             if registry := getattr(function, "registry", None):  # functools.singledispatch
                 return ("dispatch", dict(registry))
             if getattr(function, "__module__", None) in local_sources:  # a library's wrapper around the author's code
-                return ("wrapper", _code(function.__code__), cells, function.__defaults__)
+                return ("wrapper", code_digest(function.__code__), cells, function.__defaults__)
             return (
                 "library",
                 function.__module__,
                 function.__qualname__,
                 cells if "<" in function.__qualname__ else (),
             )
-        own = self.parts[f"the code of {function.__qualname__}"] = _code(function.__code__)
+        own = self.parts[f"the code of {function.__qualname__}"] = code_digest(function.__code__)
         reached = []
         for name, value in self._names_used(function):
             reached.append(self.digest(value))
@@ -119,7 +119,7 @@ class Reach:
         return ("function", own, reached, cells, function.__defaults__, function.__kwdefaults__, vars(function))
 
     def _names_used(self, function: FunctionType) -> Iterator[tuple[str, Any]]:
-        for code in _nested(function.__code__):
+        for code in nested_code(function.__code__):
             if DYNAMIC.intersection(code.co_names):
                 yield "code that it may reach indirectly", self._everything()
             instructions = [one for one in dis.get_instructions(code) if one.opname != "EXTENDED_ARG"]
@@ -147,36 +147,6 @@ class _Pickler(pickle.Pickler):
             return str, (self.reach.digest(value),)
         stand_in = self.reach._stand_in(value)
         return NotImplemented if stand_in is None else (str, (self.reach._pickled(stand_in),))
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
-
-
-def _code(code: CodeType) -> str:
-    """Instructions by meaning, so that line numbers, a docstring and the padding for a `pass` do not count."""
-    instructions = [one for one in dis.get_instructions(code) if one.opname not in ("NOP", "EXTENDED_ARG")]
-    offsets = [one.offset for one in instructions]
-
-    def place(offset: int) -> int:
-        return bisect.bisect_left(offsets, offset)
-
-    def argument(one: dis.Instruction) -> str:
-        if isinstance(one.argval, CodeType):
-            return _code(one.argval)
-        if isinstance(one.argval, frozenset):
-            return str(sorted(map(repr, one.argval)))
-        if one.opname == "KW_NAMES":
-            return repr(code.co_consts[one.arg or 0])
-        return str(place(one.argval)) if one.opcode in dis.hasjrel else f"{one.argval!r} {one.argrepr}"
-
-    handlers = getattr(dis.Bytecode(code), "exception_entries", ())
-    shape = (code.co_name, code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_flags & 0xFFF)
-    tries = [(place(entry.start), place(entry.end), place(entry.target)) for entry in handlers]
-    return digest(repr((shape, tries)), *(f"{one.opname} {argument(one)}" for one in instructions))
 
 
 def _contents(cell: Any) -> Any:
@@ -209,46 +179,6 @@ def _import_local(name: str, level: int, members: tuple[str, ...] | None, variab
             module = importlib.__import__(name, variables, None, members or (), level)
             return [getattr(module, member, None) for member in members] if members else module
     return None
-
-
-def library_settings() -> str:
-    """Statements such as `np.seterr(...)` or `lib.option = 3`, which change a library for every step."""
-    found = []
-    for name, source in sorted(local_sources.items()):
-        variables = getattr(sys.modules.get(name), "__dict__", {})
-        for statement in _top_level(source.tree.body):
-            if any(_changes_library(target, variables) for target in _targets(statement)):
-                used = [variables.get(node.id) for node in ast.walk(statement) if isinstance(node, ast.Name)]
-                found += [ast.dump(statement), Reach().digest(used)]
-    return digest(*found)
-
-
-def _top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
-    for statement in body:
-        if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
-            yield statement
-            for block in ("body", "orelse", "finalbody"):
-                yield from _top_level(getattr(statement, block, []))
-
-
-def _targets(statement: ast.stmt) -> list[ast.expr]:
-    if isinstance(statement, ast.Expr):
-        return [statement.value]
-    targets = getattr(statement, "targets", None) or (
-        [statement.target] if isinstance(statement, ast.AugAssign) else []
-    )
-    return [target for target in targets if not isinstance(target, ast.Name)]
-
-
-def _changes_library(target: ast.expr, variables: dict[str, Any]) -> bool:
-    while isinstance(target, ast.Call | ast.Attribute | ast.Subscript):
-        target = target.func if isinstance(target, ast.Call) else target.value
-    if not isinstance(target, ast.Name) or (root := variables.get(target.id)) is None:
-        return False
-    if isinstance(root, FunctionType) and root.__module__ in local_sources:  # setup() may do the same; add_figure() not
-        return not {"figure", "claim"} & {name for code in _nested(root.__code__) for name in code.co_names}
-    module = root.__name__ if isinstance(root, ModuleType) else getattr(root, "__module__", None) or "builtins"
-    return module not in local_sources and module.partition(".")[0] not in ("altair", "explorable", "builtins")
 
 
 def fingerprint(step: AnyStep, inputs: dict[AnyStep, str], settings: str) -> tuple[str, dict[str, str]]:

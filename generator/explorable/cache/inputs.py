@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from explorable.config import Site
 from explorable.digests import digest
 from explorable.load.libraries import installed_digest
+from explorable.sweep.processes import environment
 
 # kind and subject. The kinds: data (all of a tree), named (a tree without sources), top, file, listing, env, libraries
 Input = tuple[str, str]
@@ -63,7 +64,7 @@ class Inputs:
         if kind == "libraries":
             return installed_digest()
         if kind == "env":
-            return digest(os.environ[subject]) if subject in os.environ else ABSENT
+            return ABSENT if (value := environment().get(subject)) is None else digest(value)
         path = os.path.normpath(os.path.join(root, subject))
         if not os.path.exists(path):
             return ABSENT

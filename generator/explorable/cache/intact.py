@@ -10,6 +10,7 @@ from explorable.catalog import Catalog, Packed
 from explorable.config import Site
 from explorable.digests import digest
 from explorable.load.libraries import generator_digest
+from explorable.sweep.processes import environment
 
 
 @dataclass
@@ -22,7 +23,8 @@ class Computed:
 def circumstances(site: Site) -> str:
     """A new module can change what an import finds, so even those that are not imported count by name."""
     modules = sorted(map(str, site.content.rglob("*.py")))
-    return digest(generator_digest(), str(site.config.max_settings), *modules, *map(str, site.sources(".py")))
+    limit, path = str(site.config.max_settings), environment().get("PYTHONPATH", "")
+    return digest(generator_digest(), limit, path, *modules, *map(str, site.sources(".py")))
 
 
 def last_catalog(site: Site, cache: Path) -> Catalog | None:

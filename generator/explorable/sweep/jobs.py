@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from explorable.cache.fingerprint import Reach, fingerprint, library_settings
+from explorable.cache.fingerprint import Reach, fingerprint
 from explorable.cache.log import Log, Span
+from explorable.cache.side_effects import library_settings
 from explorable.digests import digest
 from explorable.frames.settings import ABSENT, Grid, Setting
 from explorable.load.graph import Graph

@@ -8,13 +8,17 @@ from typing import Any
 THREAD_POOLS = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM", "NUMEXPR_NUM", "POLARS_MAX", "RAYON_NUM")
 
 
-def start_python(module: str, folder: str, **options: Any) -> "subprocess.Popen[bytes]":
+def environment() -> dict[str, str]:
     """Set order depends on the hash seed, and the last digits of a sum on how many threads shared it."""
     fixed = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", **{f"{pool}_THREADS": "1" for pool in THREAD_POOLS}}
     if paths := os.environ.get("PYTHONPATH"):
         fixed["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+    return os.environ | fixed
+
+
+def start_python(module: str, folder: str, **options: Any) -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-u", "-c", f"from {module} import main; main()"]
-    return subprocess.Popen(command, cwd=folder, env=os.environ | fixed, stdin=subprocess.PIPE, **options)
+    return subprocess.Popen(command, cwd=folder, env=environment(), stdin=subprocess.PIPE, **options)
 
 
 def take_stdin() -> int:
