@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 from playwright.sync_api import sync_playwright
+
 from reading import system_chromium
 
 
