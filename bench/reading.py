@@ -5,7 +5,7 @@ import statistics
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -27,7 +27,8 @@ class Host(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         time.sleep(self.delay)
-        super().do_GET()
+        with suppress(ConnectionError):  # the page was closed
+            super().do_GET()
 
     def log_message(self, format: str, *arguments: Any) -> None:
         pass

@@ -48,7 +48,7 @@ def last_catalog(site: Site, cache: Path) -> Catalog | None:
 
 def chunks_intact(packed: Packed) -> bool:
     try:
-        chunks = (packed.folder / f"{number}.json" for number in range(len(packed.checksums)))
-        return [zlib.crc32(chunk.read_bytes()) for chunk in chunks] == packed.checksums
+        chunks = (f"{packed.folder}/{number}.json" for number in range(len(packed.checksums)))
+        return [zlib.crc32(store.read_file(chunk)) for chunk in chunks] == packed.checksums
     except OSError:
         return False

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import orjson
 
+from explorable.cache.store import read_file
 from explorable.catalog import FigureSpec, Json
 from explorable.charts.library import Figures
 from explorable.config import Site
@@ -32,7 +33,7 @@ def readable(value: object) -> bytes:
 
 def chunk_files(figure: FigureSpec) -> Outputs:
     return {
-        f"figures/{figure.id}/{step.prefix}-{number}.json": (step.folder / f"{number}.json").read_bytes
+        f"figures/{figure.id}/{step.prefix}-{number}.json": partial(read_file, f"{step.folder}/{number}.json")
         for step in figure.steps
         for number in range(len(step.checksums))
     }

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from explorable.cache.store import read_file
 from explorable.digests import short_digest
 from explorable.errors import SiteError, abridge
 from explorable.publish.folder import list_files, owned_files
@@ -47,8 +48,8 @@ def publish(outputs: Outputs, out: Path, cache: Path) -> int:
 
 
 def _holds(path: str, data: bytes) -> bool:
-    with suppress(OSError), open(path, "rb") as file:
-        return file.read() == data
+    with suppress(OSError):
+        return read_file(path) == data
     return False
 
 

@@ -35,6 +35,7 @@ export class Chart {
       bind: element("div"), // or Vega adds a form of its own to the figure
       hover: true,
     });
+    this.view.cleanThreshold = 0; // or Vega holds on to 10,000 removed marks, and the surfaces behind them
     /** @type {Map<string, {table: object, rows: string}>} */
     this.drawn = new Map();
     /** @type {Map<string, Record<string, any>[]>} */
@@ -113,7 +114,7 @@ export class Chart {
     });
     const added = fresh.slice(kept.length);
     this.held.set(name, [...kept, ...added]);
-    this.view.change(name, changes.remove(held.slice(kept.length)).insert(added));
+    this.view.change(name, changes.remove(held.slice(kept.length)).insert(added).clean(true));
   }
 
   dispose() {

@@ -106,10 +106,13 @@ export function prefetch(figures, setting, inHand) {
         const chunks = new Set();
         for (const other of along(id, setting)) {
           const number = settingNumber(step, other);
+          const before = chunks.size;
           chunks.add(Math.floor(number / step.perChunk));
+          // Further settings in a chunk matter only for what they point to, so they queue behind new chunks.
+          const wait = chunks.size > before ? 0 : 2 * PARALLEL_PREFETCHES;
           if (chunks.size > (id === inHand ? MOST_PREFETCHED : 3)) break;
           wanted.push({
-            rank: chunks.size + (id === inHand ? 0 : MOST_PREFETCHED),
+            rank: chunks.size + wait + (id === inHand ? 0 : MOST_PREFETCHED),
             load: () => storedFields(figure, step, number),
           });
         }
