@@ -2,9 +2,8 @@ import json
 import os
 import subprocess
 import sys
-import time
 
-from support.sites import COMMAND, snapshot
+from support.sites import COMMAND, snapshot, wait_until
 
 MODULE = """
 import os
@@ -47,12 +46,6 @@ def test_a_cluster_gives_the_same_bytes_even_when_a_worker_is_killed(counting, t
         command = [sys.executable, "-m", f"distributed.cli.{module}", "--host", "127.0.0.1", "--no-dashboard"]
         command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", "scheduler.json", *arguments]
         return subprocess.Popen(command, cwd=elsewhere, env=environment, stderr=subprocess.DEVNULL)
-
-    def wait_until(condition):
-        deadline = time.monotonic() + 120
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.02)
 
     def folders():
         return set(counting.log.read_text().split()) if counting.log.exists() else set()

@@ -11,7 +11,7 @@ import pytest
 from explorable.build import build
 from explorable.errors import SiteError
 from explorable.publish import swap
-from support.sites import COMMAND, snapshot
+from support.sites import COMMAND, snapshot, wait_until
 
 SLOW = """
 import os
@@ -36,13 +36,6 @@ def slow(k):
 
 fig = ex.figure(slow)
 """
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def alive(process):

@@ -136,8 +136,6 @@ def _pick(panel: Panel) -> Json | None:
     if panel.pick is None:
         return None
     if isinstance(panel.pick, Control):
-        if panel.pick.kind != "probe":
-            raise SiteError("pick= takes ex.pick(x=, y=) or an ex.probe")
         return {"probe": panel.pick.id, "hover": True}
     picked = {axis: control for axis, control in (("x", panel.pick.x), ("y", panel.pick.y)) if control}
     return {axis: control.id for axis, control in picked.items()} | {"hover": panel.pick.hover}

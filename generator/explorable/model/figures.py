@@ -50,7 +50,7 @@ def panel(
     rescale: str | Sequence[str] = (),
 ) -> Panel:
     """A chart with options. `share` is its part of the row's width; `rescale` names channels that follow the frame."""
-    if not isinstance(pick, Pick | Control | None):
+    if not (isinstance(pick, Pick | None) or (isinstance(pick, Control) and pick.kind == "probe")):
         raise SiteError("pick= takes ex.pick(x=, y=) or an ex.probe")
     if share <= 0:
         raise SiteError(f"a panel's share must be above 0, not {share}")
