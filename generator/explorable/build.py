@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from explorable.cache.intact import last_catalog
 from explorable.cache.store import make_cache
 from explorable.catalog import Catalog
+from explorable.charts.files import Folders
 from explorable.charts.library import Figures
 from explorable.config import Site, open_site
 from explorable.errors import Mistakes
@@ -48,7 +49,7 @@ def build(
 def assemble(request: Request, mistakes: Mistakes) -> Built:
     """Everything short of publishing. Raises once, with all the mistakes of all stages."""
     site, cache = request.site, request.cache
-    figures = Figures(cache, site.config.language)
+    figures = Figures(cache, Folders(site.content, site.root), site.config.language)
     catalog = compute(request, figures)
     mistakes.extend(catalog.mistakes)
     figures.compile(catalog, mistakes)

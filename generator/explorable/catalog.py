@@ -1,5 +1,6 @@
 """What the author's Python amounts to once it has run. Later stages need nothing else, and import none of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,8 @@ class Field:
     absent_at: int | None = None  # the first setting that lacks it
     columns: dict[str, int | None] = field(default_factory=dict)  # with the first setting that lacks each
     samples: dict[str, list[Any]] = field(default_factory=dict)  # extreme values of each type, by column or ""
+    lengths: dict[int, int] = field(default_factory=dict)  # each number of rows, with the first setting that has it
+    orders: dict[str, list[Any]] = field(default_factory=dict)  # the categories of each ordered column
 
 
 @dataclass
@@ -39,10 +42,36 @@ class Packed:
         return f"{self.name}-{self.digest}"
 
 
+@dataclass(frozen=True)
+class Source:
+    """How a chart gets the rows of one dataset from a frame."""
+
+    field: str
+    rows: str = ""  # upto, at or tried; otherwise all
+    control: str = ""  # the one that chooses those rows
+    by: str = ""  # how it finds them; see frames/cursors.py
+    as_text: tuple[str, ...] = ()  # columns whose integers are categories, and too large for JavaScript
+    # The rest is for surfaces.
+    draw: str = ""  # image, contour or extent
+    column: str = ""  # of a table of surfaces
+    smooth: bool = False
+    domain: Sequence[float] = ()
+    log: bool = False
+    ramp: Sequence[str] = ()
+    palette: str = ""
+    legend: str = ""
+    levels: str = ""  # a Vega expression
+    style: Json | None = None
+
+    def to_json(self) -> Json:
+        return {name: value for name, value in vars(self).items() if value}
+
+
 @dataclass
 class PanelSpec:
     vega_lite: Json
-    sources: dict[str, Json]  # dataset name → how to make its rows from a frame
+    sources: dict[str, Source]  # by dataset name
+    orders: dict[str, list[Any]]  # the categories of ordered columns, in data frames given straight to Altair
     pick: Json | None
     share: float
     phone_height: int | None
@@ -57,7 +86,7 @@ class FigureSpec:
     panels: list[PanelSpec]
     readouts: list[Json]
     alt: str
-    cursors: dict[str, str]  # table → the control that picks its current row
+    cursors: dict[str, str]  # table → the control that picks its current row, where only one does
     tolerance: float
     steps: list[Packed] = field(default_factory=list)
     seconds: float = 0

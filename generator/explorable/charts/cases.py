@@ -1,156 +1,122 @@
-"""Chooses the frames that can matter to a scale's domain, and reads what Vega needs from them."""
+"""The settings at which one part of a chart can differ, and its inputs at each."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Any
 
 from explorable.catalog import Json
-from explorable.charts.rows import rows_for
-from explorable.frames.decode import decode_column, decode_field
-from explorable.frames.reader import StepFrames
-from explorable.frames.settings import Grid, Setting, parents_first
-from explorable.frames.values import Values
+from explorable.charts.draft import Draft
+from explorable.charts.engine import ChartFailure
+from explorable.charts.rows import columns_for, field_at, parameter_value, rows_in_view
+from explorable.errors import SiteError
+from explorable.frames.settings import ControlSpec, Grid, Setting, count_settings, describe, parents_first
 
-# Past these, transformed data is sampled, and the domain widens for any frame that the sample missed.
-MOST_CASES, MOST_ROWS = 2500, 250_000
+# Past these, settings are sampled.
+MOST_CASES, MOST_ROWS, MOST_SCANNED = 2500, 250_000, 20_000
+MOST_MENU_OPTIONS = 200
 GOLDEN = (5**0.5 - 1) / 2  # a stride that no axis's length can fall in step with
 
 
-@dataclass
 class Cases:
-    values: Values
-    sources: list[Json]
-    params: list[str]  # names of controls and scalars
-    whole: bool  # whether a table shown `at` a control may stand for all of its rows at once
-    mentioned: set[str] | None  # the words in what Vega is asked; a column that is none of them is left out
+    def __init__(self, draft: Draft, names: Iterable[str], whole: bool = False) -> None:
+        """`names` are sources and signals. With `whole`, a table gives all its rows, whatever a control has reached."""
+        self.draft, self.values, self.whole = draft, draft.values, whole
+        self.sources = {name: draft.sources[name] for name in sorted(names) if name in draft.sources}
+        self.params = {name: draft.params[name] for name in sorted(names) if name in draft.params}
+        self.menu_signals = {name: draft.menus[name] for name in sorted(names) if name in draft.menus}
+        self.cursors = [source.control for source in self.sources.values() if source.rows and not whole]
+        self._exact = any(source.as_text for source in draft.sources.values())
+        self._parents_first = parents_first(self.values.figure.controls)
+        self.controls = self._controls()
+        menus = [control for control in self.controls if control.kind in ("choice", "toggle") and not control.parent]
+        self.menus = [control.id for control in menus] if count_settings(menus) <= MOST_MENU_OPTIONS else []
 
-    def extremes(self, columns: set[str], stacks: list[Json], discrete: bool) -> tuple[list[Setting], set[Any]]:
-        """The frames in which a column, or a stack of one, is least or greatest, or has a new category.
-
-        Also those categories, or the least and the greatest of all.
-        """
-        settings, scores = [], []
-        for source in {(source["field"], "draw" in source): source for source in self.sources}.values():
-            step = self._step_of(source["field"])
-            records: dict[Any, tuple[Any, int]] = {}
-            for number, stored in step.distinct(source["field"]):
-                for measure, score in _scores(_table(stored, source, self._wanted), columns, stacks, discrete):
-                    best = records.get(measure)
-                    if best is None or (
-                        measure[0] != "has" and (score > best[0] if measure[0] == "most" else score < best[0])
-                    ):
-                        records[measure] = score, number
-            numbers = sorted({number for _, number in records.values()})
-            settings += [self._settled(step.grid.setting(number)) for number in numbers]
-            scores += [score for score, _ in records.values()]
-        if discrete or not scores or any(isinstance(score, str) for score in scores):
-            return settings, set(scores)
-        return settings, {min(scores), max(scores)}
-
-    def _wanted(self, column: str) -> bool:
-        return self.mentioned is None or column in self.mentioned or not (column.isascii() and column.isidentifier())
-
-    def spread(self) -> tuple[list[Setting], bool]:
-        """Every setting that gives other inputs or, if those are too many, a sample. And whether it is all."""
+    def _controls(self) -> list[ControlSpec]:
         values = self.values
-        ids = {*self._cursors(), *(values.controls[name].id for name in self.params if name in values.controls)}
-        fields = [source["field"] for source in self.sources] + [n for n in self.params if n not in values.controls]
-        ids |= {id for name in fields for id in self._step_of(name).grid.ids}
-        for control in reversed(parents_first(values.figure.controls)):
-            ids |= {control.parent} if control.id in ids and control.parent else set()
-        grid = Grid(control for control in values.figure.controls if control.id in ids)
-        rows = sum(map(len, self.inputs(values.setting)[: len(self.sources)]))
-        most = max(50, min(MOST_CASES, MOST_ROWS // max(rows, 1)))
-        numbers = range(len(grid)) if len(grid) <= 8 * most else _sample(len(grid), most)
-        settings = self.distinct([self._settled(grid.setting(number)) for number in numbers])
+        fields = [source.field for source in self.sources.values()]
+        fields += [name for name in self.params.values() if name not in values.controls]
+        ids = {id for name in fields for id in values.step_of(name).grid.ids}
+        ids |= {values.controls[name].id for name in self.params.values() if name in values.controls}
+        ids |= {*self.cursors, *self.menu_signals.values()}
+        for control in reversed(self._parents_first):
+            if control.id in ids and control.parent:
+                ids.add(control.parent)
+        return [control for control in values.figure.controls if control.id in ids]
+
+    def every(self, limited: bool = True) -> tuple[list[Setting], bool]:
+        """A setting for each distinct input, the default first, and whether none was left out to keep to the limits."""
+        grid = Grid(self.controls)
+        most = max(50, min(MOST_CASES, MOST_ROWS // self._most_rows())) if limited else len(grid) + 1
+        scanned = not limited or len(grid) <= MOST_SCANNED
+        numbers = range(len(grid)) if scanned else spread(len(grid), most)
+        settings = self.distinct([self.values.setting, *(self.settled(grid.setting(number)) for number in numbers)])
         if len(settings) <= most:
-            return settings, len(numbers) == len(grid)
-        return [settings[position] for position in _sample(len(settings), most)], False
+            return settings, scanned
+        return [settings[position] for position in spread(len(settings), most)], False
 
-    def distinct(self, settings: list[Setting]) -> list[Setting]:
-        steps = [(self._step_of(source["field"]), source["field"]) for source in self.sources]
-        first: dict[tuple[Any, ...], Setting] = {}
-        for setting in settings:
-            owners = [step.owner(step.grid.number(setting), name) for step, name in steps]
-            params = [repr(self._param(name, setting)) for name in self.params]
-            first.setdefault((*owners, *params, *(setting[id] for id in self._cursors())), setting)
-        return list(first.values())
+    def _most_rows(self) -> int:
+        many = [source for source in self.sources.values() if source.rows != "at" or self.whole]
+        return 1 + sum(max(self.values.fields[source.field].lengths, default=1) for source in many)
 
-    def inputs(self, setting: Setting) -> list[Any]:
-        """The rows of each source, then the value of each parameter."""
-        tables = []
-        for source in self.sources:
-            value = self._field(source["field"], setting)
-            if isinstance(value, dict):  # the first column stays, since it tells how many rows there are
-                needed = {
-                    *list(value)[:1],
-                    source.get("column"),
-                    getattr(self.values.by_id.get(source.get("control", "")), "name", ""),
-                }
-                value = {name: cells for name, cells in value.items() if name in needed or self._wanted(name)}
-            frame = {source["field"]: value}
-            chosen = setting if source.get("rows") == "at" and not self.whole else None
-            tables.append(rows_for(source, frame, self.values.by_id, chosen, paint=False))
-        return [*tables, *(self._param(name, setting) for name in self.params)]
-
-    def _cursors(self) -> list[str]:
-        return [source["control"] for source in self.sources if source.get("rows") == "at" and not self.whole]
-
-    def _step_of(self, name: str) -> StepFrames:
-        pairs = zip(self.values.frames.steps, self.values.figure.steps, strict=True)
-        return next(read for read, packed in pairs if name in packed.fields)
-
-    def _settled(self, chosen: Setting) -> Setting:
+    def settled(self, chosen: Setting) -> Setting:
+        """With defaults for the other controls."""
         setting = dict(chosen)
-        for control in parents_first(self.values.figure.controls):
-            setting.setdefault(control.id, control.default(setting))
+        for control in self._parents_first:
+            if control.id not in setting:
+                setting[control.id] = control.default(setting)
         return setting
 
-    def _field(self, name: str, setting: Setting) -> Any:
-        step = self._step_of(name)
-        return decode_field(step.record(step.grid.number(setting))[name])
+    def distinct(self, settings: Iterable[Setting]) -> list[Setting]:
+        first: dict[tuple[Any, ...], Setting] = {}
+        for setting in settings:
+            owners = [self._owner(source.field, setting) for source in self.sources.values()]
+            indices = [setting[id] for id in (*self.cursors, *self.menus)]
+            first.setdefault((*owners, *indices, repr(self._signals(setting))), setting)
+        return list(first.values())
 
-    def _param(self, name: str, setting: Setting) -> Any:
-        control = self.values.controls.get(name)
-        value = control.value(setting[control.id]) if control else self._field(name, setting)
-        return None if isinstance(value, float) and not abs(value) < float("inf") else value
+    def _owner(self, field: str, setting: Setting) -> int:
+        step = self.values.step_of(field)
+        return step.owner(step.grid.number(setting), field)
+
+    def _signals(self, setting: Setting) -> Json:
+        params = {key: parameter_value(name, self.values, setting, self._exact) for key, name in self.params.items()}
+        return params | {key: setting[id] for key, id in self.menu_signals.items()}
+
+    def frames(self, settings: list[Setting], paint: bool = False) -> Json:
+        """In the form that rehearsal/main.js takes, with each distinct table once."""
+        tables: list[Json] = []
+        numbers: dict[tuple[Any, ...], int] = {}
+        decoded: dict[tuple[str, int], Any] = {}
+
+        def table_number(name: str, setting: Setting) -> int:
+            source = self.sources[name]
+            stored = source.field, self._owner(source.field, setting)
+            key = name, stored, setting[source.control] if source.rows and not self.whole else None
+            if key not in numbers:
+                if stored not in decoded:
+                    decoded[stored] = field_at(source.field, self.values, setting)
+                kept = None if self.whole else rows_in_view(source, decoded[stored], self.values, setting)
+                numbers[key] = len(tables)
+                tables.append(columns_for(source, decoded[stored], kept, paint))
+            return numbers[key]
+
+        cases = [
+            {"rows": {name: table_number(name, setting) for name in self.sources}, "signals": self._signals(setting)}
+            for setting in settings
+        ]
+        return {"tables": tables, "cases": cases}
+
+    def ask(self, function: str, settings: list[Setting], paint: bool = False, **request: Any) -> Any:
+        try:
+            return self.draft.engine.ask(function, frames=self.frames(settings, paint), **request)
+        except ChartFailure as failure:
+            if failure.case is None:
+                raise
+            raise SiteError(f"{failure} (at {self.describe(settings[failure.case])})") from None
+
+    def describe(self, setting: Setting) -> str:
+        return describe(self.controls or self.values.figure.controls, setting)
 
 
-def _sample(count: int, most: int) -> list[int]:
-    return [*(int(n * GOLDEN % 1 * count) for n in range(most - 1)), count - 1]
-
-
-def _table(stored: Json, source: Json, wanted: Callable[[str], bool]) -> Json:
-    """A stored table's columns or, for surfaces, their corners."""
-    if "draw" not in source:
-        return {
-            name: decode_column(kind, cells)
-            for name, kind, cells in stored["columns"]
-            if kind != "surface" and wanted(name)
-        }
-    from explorable.frames.surfaces import surface_headers
-
-    blobs = [cells for name, kind, cells in stored.get("columns", ()) if (name, kind) == (source["column"], "surface")]
-    headers = [one for blob in blobs or filter(None, [stored.get("surface")]) for one in surface_headers(blob) if one]
-    ends = {"x": ("x", 0), "x2": ("x", 1), "y": ("y", 0), "y2": ("y", 1)}
-    return {name: [header[axis][end] for header in headers] for name, (axis, end) in ends.items()}
-
-
-def _scores(table: Json, columns: set[str], stacks: list[Json], discrete: bool) -> Iterator[tuple[Any, Any]]:
-    for column in sorted(columns & table.keys()):
-        cells = [cell for cell in table[column] if not isinstance(cell, list)]
-        if discrete:
-            yield from ((("has", column, cell), cell) for cell in dict.fromkeys(cells))
-            continue
-        for kind in (str, (int, float)):
-            if alike := [cell for cell in cells if isinstance(cell, kind)]:
-                yield from ((("least", column, kind), min(alike)), (("most", column, kind), max(alike)))
-    for position, stack in enumerate(stacks):
-        field, *groups = (table.get(name.replace("\\", ""), ()) for name in [stack["field"], *stack["groupby"]])
-        heights: dict[Any, float] = defaultdict(float)
-        for cell, *group in zip(field, *filter(None, groups), strict=False):
-            if isinstance(cell, int | float):
-                heights[cell < 0, repr(group)] += cell
-        if heights:
-            yield from ((("least", position), min(heights.values())), (("most", position), max(heights.values())))
+def spread(count: int, most: int) -> list[int]:
+    """That many positions below `count`, both ends first."""
+    return list(dict.fromkeys([0, count - 1, *(int(n * GOLDEN % 1 * count) for n in range(1, most - 1))]))

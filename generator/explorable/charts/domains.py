@@ -1,228 +1,227 @@
-"""Holds scales still: each domain that comes from a frame's data becomes its union over all frames.
+"""Holds scales still while the controls move.
 
-Stacks, bins, counts and filters exist only inside Vega, so Vega works the domains out, for many frames in one run.
+1. Each part of a domain that comes from data is a question, which `survey.py` has Vega answer at every setting.
+2. The union of the answers replaces that part. If the survey was not exact, the part stays beside the union, so the
+   scale can still widen.
+3. A scale follows the frame, as in plain Vega-Lite, where holding it is not known to be right: see `_can_hold`,
+   `_hold_categories` and `_hold_extent`.
 """
 
-import json
-import re
-from dataclasses import dataclass
+import itertools
+import math
+from dataclasses import dataclass, field
 from typing import Any
 
-import orjson
-
 from explorable.catalog import Json
-from explorable.charts.cases import Cases
-from explorable.charts.engine import draw_scenegraph
+from explorable.charts.draft import DISCRETE_SCALES, Draft, marks, split_domain, update_of
 from explorable.charts.expressions import names_in, nodes
-from explorable.charts.vega import with_inputs
-from explorable.errors import SiteError
-from explorable.frames.settings import Setting, describe
-from explorable.frames.values import Values
+from explorable.charts.extremes import Question
+from explorable.charts.survey import Answer, extent_of, survey
+from explorable.frames.orders import agrees, merge_orders
+from explorable.frames.settings import Setting
 
-DISCRETE = ("ordinal", "band", "point")
-# The transforms that Vega-Lite adds by itself, which leave a column's extremes where they are.
-_CELL = r"\(\+?datum\[[^\]]+\]\)"
-_HARMLESS = re.compile(rf"(\(?is(Valid|Finite|Date){_CELL}\)*( && | \|\| )?)+|to(Date|Number){_CELL}")
-Answers = list[tuple[Setting, list[Any]]]
+# Scales whose domain is a list of categories, or two ends that rows merely lie between.
+HOLDABLE = {*DISCRETE_SCALES, "linear", "log", "pow", "sqrt", "symlog", "time", "utc", "quantize"}
+FLAT = 0.1  # an option of a menu that would get less of an axis than this gets an axis of its own
 
 
 @dataclass
-class _Question:
-    """What does this domain come to?"""
+class Reach:
+    """What a scale meets over all settings."""
 
-    references: list[Json]  # {data, field}
-    datasets: list[Json]  # all that those are made from
-    sources: list[str]  # the datasets among them that a frame fills
-    params: list[str]
-    discrete: bool
-    sort: Any
+    answers: list[Answer] = field(default_factory=list)
+    categories: list[Any] = field(default_factory=list)
+    follows: bool = False  # whether its domain changes with the frame
 
     @property
-    def varies(self) -> bool:
-        return bool(self.sources or self.params)
+    def extent(self) -> list[float]:
+        return extent_of([answer.extent for answer in self.answers])
 
     @property
-    def transforms(self) -> list[Json]:
-        return [transform for dataset in self.datasets for transform in dataset.get("transform", ())]
-
-    @property
-    def columns(self) -> set[str]:
-        return {reference["field"].replace("\\", "") for reference in self.references}
-
-    @property
-    def plain(self) -> bool:
-        """Then the frames with a column's extremes, or a stack's, are those with the domain's."""
-        return all(one["type"] == "stack" or _HARMLESS.fullmatch(one.get("expr", "?")) for one in self.transforms)
-
-    @property
-    def only_narrows(self) -> bool:
-        """Then rows may be dropped or repeated, but the domain cannot reach past the stored columns."""
-        changing = [one for one in self.transforms if not _HARMLESS.fullmatch(one.get("expr", "?"))]
-        outputs = [one.get("as", []) for one in changing]
-        made = {name for output in outputs for name in ([output] if isinstance(output, str) else output)}
-        kinds = {transform["type"] for transform in self.transforms}
-        return kinds <= {"filter", "formula", "fold", "window", "lookup"} and not made & self.columns
-
-
-class DomainFixer:
-    def __init__(self, vega: Json, sources: dict[str, Json], params: dict[str, str], values: Values) -> None:
-        self.vega, self.sources, self.params, self.values = vega, sources, params, values
-
-    def fix(self, free: set[str]) -> None:
-        self._fix_bins()
-        for scale in self.vega.get("scales", ()):
-            references, others = _split_domain(scale.get("domain"))
-            if scale["name"] in free and references and scale["type"] in DISCRETE and not scale["domain"].get("sort"):
-                self._follow_row_order(scale["domain"], references)
-            if scale["name"] in free or scale["type"] == "quantile" or not references:
-                continue
-            discrete, sort = scale["type"] in DISCRETE, scale["domain"].get("sort")
-            if self._question(references, discrete, sort).varies:
-                answers, complete = self._ask_each(references, discrete, sort)
-                domain = _merge([found for _, found in answers], sort) if discrete else _extent(answers)
-                if scale["type"] == "log" and domain and domain[0] <= 0 <= domain[1]:
-                    raise self._zero_on_log_scale(scale["name"], answers)
-                if domain:
-                    parts = [domain, *others, *([] if complete else references)]
-                    scale["domain"] = domain if len(parts) == 1 else {"fields": parts}
-
-    def _follow_row_order(self, domain: Json, references: list[Json]) -> None:
-        """Left to itself, Vega would keep categories in the order of the first frame that had them."""
-        names = {reference["data"] for reference in references}
-        for dataset in (dataset for dataset in self.vega["data"] if dataset["name"] in names):
-            dataset.setdefault("transform", []).append({"type": "window", "ops": ["row_number"], "as": ["row_order"]})
-            domain["sort"] = {"op": "min", "field": "row_order"}
-
-    def _ask_each(self, references: list[Json], discrete: bool, sort: Any) -> tuple[Answers, bool]:
-        """Layers with the same inputs are asked together. Apart, their controls add up and do not multiply."""
-        groups: dict[str, list[Json]] = {}
-        for reference in references:
-            alone = self._question([reference], discrete, sort)
-            apart = (not discrete or sort is True) and not alone.plain
-            groups.setdefault(repr((alone.sources, alone.params)) if apart else "", []).append(reference)
-        results = [self._ask(self._question(group, discrete, sort)) for group in groups.values()]
-        return [answer for answers, _ in results for answer in answers], all(complete for _, complete in results)
-
-    def _zero_on_log_scale(self, name: str, answers: Answers) -> SiteError:
-        setting = next(setting for setting, ends in answers if any(end is not None and end <= 0 for end in ends))
-        where = describe(self.values.figure.controls, setting)
-        hint = "Filter those rows out, or use type='symlog'."
-        return SiteError(f"the log scale for {name} meets a value of zero or less at {where}", hint)
-
-    def _fix_bins(self) -> None:
-        for dataset in [dataset for dataset in self.vega.get("data", ()) if "source" in dataset]:
-            transforms = dataset.get("transform", [])
-            for position, transform in enumerate(transforms):
-                if transform["type"] != "extent":
-                    continue
-                self.vega["data"].append(dataset | {"name": "unbinned", "transform": transforms[:position]})
-                question = self._question([{"data": "unbinned", "field": transform["field"]}], False, None)
-                extent = _extent(self._ask(question)[0]) if question.varies else []
-                self.vega["data"].pop()
-                for other in transforms if extent else ():
-                    if other["type"] == "bin" and other["extent"] == {"signal": transform["signal"]}:
-                        other["extent"] = extent
-
-    def _question(self, references: list[Json], discrete: bool, sort: Any) -> _Question:
-        datasets = with_inputs(self.vega, [reference["data"] for reference in references])
-        names = {dataset["name"] for dataset in datasets}
-        sources, params = sorted(names & self.sources.keys()), sorted(names_in(datasets) & self.params.keys())
-        return _Question(references, datasets, sources, params, discrete, sort)
-
-    def _ask(self, question: _Question) -> tuple[Answers, bool]:
-        """The domain in each frame that can matter, and whether those are all of them."""
-        sources = [self.sources[name] for name in question.sources]
-        stacks = [transform for transform in question.transforms if transform["type"] == "stack"]
-        plain = question.plain and not (stacks and any(source.get("rows") == "at" for source in sources))
-        asked = json.dumps([question.datasets, question.references, question.sort])
-        by_computed_name = re.search(r"""datum\[(?!\\?["'])""", asked)
-        mentioned = None if by_computed_name else set(re.findall(r"\w+", asked))
-        cases = Cases(self.values, sources, [self.params[param] for param in question.params], plain, mentioned)
-        stacks = [stack for stack in stacks if question.columns & {name.replace("\\", "") for name in stack["as"]}]
-        settings, stored = cases.extremes(question.columns, stacks, question.discrete)
-        answers = self._answers(question, cases, [self.values.setting, *settings])
-        reached = {cell for _, found in answers for cell in found} if question.discrete else set(_extent(answers))
-        # Numbers or dates kept as text do not sort as they will once parsed, unless they are ISO dates.
-        sortable = question.discrete or all(not isinstance(end, str) or re.match(r"\d{4}-\d\d", end) for end in stored)
-        if (plain and sortable) or (question.only_narrows and stored and reached >= stored):
-            return answers, True
-        more, complete = cases.spread()
-        return self._answers(question, cases, [self.values.setting, *settings, *more]), complete
-
-    def _answers(self, question: _Question, cases: Cases, settings: list[Setting]) -> Answers:
-        unique: dict[bytes, tuple[Setting, list[Any]]] = {}
-        for setting in cases.distinct(settings):
-            case = cases.inputs(setting)
-            unique.setdefault(orjson.dumps(case), (setting, case))
-        settings, inputs = [setting for setting, _ in unique.values()], [case for _, case in unique.values()]
-        tables = len(question.sources)
-        if isinstance(question.sort, dict) and question.sort.get("field", "").endswith("_sort_index"):
-            # The author listed an order, which only shows whole when the rows of all frames are together.
-            pooled = [[row for case in inputs for row in case[slot]] for slot in range(tables)]
-            settings, inputs = [settings[0], *settings], [[*pooled, *inputs[0][tables:]], *inputs]
-        return list(zip(settings, self._run(question, inputs), strict=True))
-
-    def _run(self, question: _Question, inputs: list[list[Any]]) -> list[list[Any]]:
-        """One group mark for each case, holding its own copy of the datasets and printing its domain."""
-        slot = {name: f"parent.inputs[{n}]" for n, name in enumerate([*question.sources, *question.params])}
-        datasets = [
-            dataset | {"values": {"signal": slot[dataset["name"]]}} if dataset["name"] in question.sources else dataset
-            for dataset in map(_with_numeric_dates, question.datasets)
-        ]
-        domain: Json = question.references[0] if len(question.references) == 1 else {"fields": question.references}
-        scale = {"name": "asked", "domain": domain | ({"sort": question.sort} if question.sort else {})}
-        group = {
-            "type": "group",
-            "from": {"data": "cases"},
-            "signals": [{"name": param, "update": slot[param]} for param in question.params],
-            "data": datasets,
-            "scales": [scale | ({"type": "ordinal"} if question.discrete else {"type": "linear", "zero": False})],
-            "marks": [{"type": "text", "encode": {"update": {"text": {"signal": "domain('asked')"}}}}],
+    def extreme_settings(self) -> list[Setting]:
+        ends = set(self.extent)
+        first = {
+            end: one
+            for answer in self.answers
+            for one, domain in answer.found[::-1]
+            for end in domain
+            if _is_in(end, ends)
         }
-        spec: Json = {key: self.vega[key] for key in ("signals", "scales", "projections") if key in self.vega}
-        spec["data"] = [*self.vega["data"], {"name": "cases", "values": [{"inputs": case} for case in inputs]}]
-        scene = draw_scenegraph(spec | {"marks": [group], "autosize": "none"})["scenegraph"]
-        return [case["items"][0]["items"][0].get("text") or [] for case in scene["items"][0]["items"][0]["items"]]
+        return list(first.values())
 
 
-def _with_numeric_dates(dataset: Json) -> Json:
-    """A Date does not survive the way back from JavaScript, and a scale takes a number for it just as well."""
-    transforms = []
-    for transform in dataset.get("transform", ()):
-        transforms.append(transform)
-        for name in transform["as"] if transform["type"] == "timeunit" else ():
-            cell = f"datum[{json.dumps(name)}]"
-            transforms.append({"type": "formula", "expr": f"isValid({cell}) ? time({cell}) : null", "as": name})
-    return dataset | {"transform": transforms}
+def _is_in(end: Any, ends: set[float]) -> bool:
+    return isinstance(end, int | float) and end in ends
 
 
-def _split_domain(domain: Any) -> tuple[list[Json], list[Any]]:
-    """A domain's references to data, and its other parts."""
-    if not isinstance(domain, dict):
-        return [], []
-    parts = domain.get("fields", [domain])
-    parts = [{"data": domain["data"], "field": part} if isinstance(part, str) else part for part in parts]
-    others = [part for part in parts if not any("data" in node for node in nodes(part))]
-    return [{"data": part["data"], "field": part["field"]} for part in parts if part not in others], others
+def hold_bins(draft: Draft) -> set[str]:
+    """Give each bin transform the extent of all frames. Returns the signals of the bins that are now constant."""
+    constant = set()
+    for dataset in list(draft.vega["data"]):
+        steps = dataset.get("transform", [])
+        for position, extent in enumerate(steps):
+            binned = [
+                one for one in steps if one["type"] == "bin" and one["extent"] == {"signal": extent.get("signal")}
+            ]
+            if extent["type"] != "extent" or not binned:
+                continue
+            before = [{key: part for key, part in one.items() if key != "signal"} for one in steps[:position]]
+            unbinned = dataset | {"name": "before bins", "transform": before}
+            question = Question([{"data": unbinned["name"], "field": extent["field"]}])
+            (answer,) = survey(draft, [question], data=[unbinned])
+            if not answer.extent or not answer.inputs.settled_by_the_setting:
+                continue
+            held = _held_extent(draft, [answer], {"type": "linear", "zero": False})
+            for one in binned:
+                one["extent"] = held if answer.exact else _widened(held, extent["signal"])
+                if not names_in(one | {"signal": None}):
+                    constant.add(one["signal"])
+    return constant
 
 
-def _extent(answers: Answers) -> list[float]:
-    ends = [end for _, answer in answers for end in answer if isinstance(end, int | float)]
-    return [min(ends), max(ends)] if ends else []
+def _widened(held: Any, signal: str) -> Json:
+    ends = held["signal"] if isinstance(held, dict) else str(held)
+    return {"signal": f"extent([{ends}[0], {ends}[1], {signal}[0], {signal}[1]])"}
 
 
-def _merge(lists: list[list[Any]], sort: Any) -> list[Any]:
-    """The union. Unless it is sorted, a category that the first list lacks goes beside its neighbours."""
-    if sort is True:
-        union = dict.fromkeys(item for items in lists for item in items)
-        return sorted(union, key=lambda item: (item is not None, isinstance(item, str), 0 if item is None else item))
-    merged = list(lists[0])
-    known = set(merged)
-    for items in (items for items in lists[1:] if not known.issuperset(items)):
-        place = next((merged.index(item) for item in items if item in known), len(merged))
-        for item in items:
-            if item not in known:
-                merged.insert(place, item)
-                known.add(item)
-            place = merged.index(item) + 1
-    return merged
+def hold_scales(draft: Draft, free: set[str]) -> dict[str, Reach]:
+    """`free` names the scales that the author wants to follow the frame."""
+    asked = [(name, question) for name, scale in draft.scales.items() for question in _questions(scale)]
+    reaches = {name: Reach() for name in draft.scales}
+    # A category that a selection hides at first needs a colour too.
+    hidden = [pair for pair in asked if draft.has_selections and draft.scales[pair[0]]["type"] == "ordinal"]
+    for whom, pairs in [(draft, [pair for pair in asked if pair not in hidden]), (draft.with_all_selected(), hidden)]:
+        for (name, _), answer in zip(pairs, survey(whom, [question for _, question in pairs]), strict=True):
+            answer.exact &= whom is draft
+            reaches[name].answers.append(answer)
+    for name, scale in draft.scales.items():
+        reach, questions = reaches[name], [question for own, question in asked if own == name]
+        discrete = scale["type"] in DISCRETE_SCALES
+        if discrete:
+            reach.categories = _categories(scale, questions, reach.answers)
+        if questions and name not in free and _can_hold(scale, draft):
+            (_hold_categories if discrete else _hold_extent)(draft, scale, questions, reach)
+        else:
+            reach.follows = bool(questions)
+    return reaches
+
+
+def _questions(scale: Json) -> list[Question]:
+    parts, _ = split_domain(scale.get("domain"))
+    if not parts or scale["type"] not in DISCRETE_SCALES:
+        return [Question([part]) for part in parts]
+    whole = Question(parts, True, scale["domain"].get("sort"), order_matters=scale["type"] != "ordinal")
+    return [Question([part], True, whole.sort) for part in parts] if whole.sorts_by_name else [whole]
+
+
+def _can_hold(scale: Json, draft: Draft) -> bool:
+    """Not the angle of a pie, whose slices fill the turn in every frame, nor categories that a signal puts in order."""
+    _, others = split_domain(scale["domain"])
+    angles = [update_of(mark).get(key) for mark in marks(draft.vega) for key in ("startAngle", "endAngle", "theta")]
+    stacked = [str(node.get("field")) for node in nodes(angles) if node.get("scale") == scale["name"]]
+    is_pie = any(field.endswith(("_start", "_end")) for field in stacked)
+    ordered_by_signal = scale["type"] in DISCRETE_SCALES and any(isinstance(part, dict) for part in others)
+    return scale["type"] in HOLDABLE and not is_pie and not ordered_by_signal
+
+
+def _categories(scale: Json, questions: list[Question], answers: list[Answer]) -> list[Any]:
+    if not questions:
+        return scale["domain"] if isinstance(scale.get("domain"), list) else []
+    if any(isinstance(category, dict) for answer in answers for _, domain in answer.found for category in domain):
+        return []  # such as NaN or a list, which a spec cannot name
+    union = merge_orders(domain for answer in answers for _, domain in answer.found)
+    if questions[0].sorts_alike_everywhere and all(set(answer.sorted or ()) <= set(union) for answer in answers):
+        return merge_orders([*(answer.sorted or () for answer in answers), union])
+    return union
+
+
+def _hold_categories(draft: Draft, scale: Json, questions: list[Question], reach: Reach) -> None:
+    """A category keeps its colour or shape always. It keeps its place if one order suits every frame."""
+    whole, (_, others) = questions[0], split_domain(scale["domain"])
+    held = reach.categories
+    if scale["type"] != "ordinal":
+        settled = [answer for answer in reach.answers if answer.inputs.settled_by_the_setting]
+        kept = {category for answer in settled for _, domain in answer.found for category in domain} if held else set()
+        held = [category for category in held if category in kept]
+        ranked = (
+            whole.order_matters
+            and bool(held)
+            and not agrees(held, (domain for one in settled for _, domain in one.found))
+        )
+        reach.follows = ranked or len(settled) < len(reach.answers)
+        held = [] if ranked else held
+    if not held:
+        reach.follows = True
+        return
+    live = [
+        part for one, answer in zip(questions, reach.answers, strict=True) if not answer.exact for part in one.parts
+    ]
+    # Vega sorts the union, unless a category that the survey missed could then shift the others' colours.
+    sort = whole.sort if whole.sorts_by_name and (scale["type"] != "ordinal" or not live) else None
+    if live or others or (sort and len(questions) > 1 and not _one_answer_has_all(held, reach.answers)):
+        scale["domain"] = {"fields": [*others, held, *live]} | ({"sort": sort} if sort else {})
+    else:
+        scale["domain"] = held
+
+
+def _one_answer_has_all(categories: list[Any], answers: list[Answer]) -> bool:
+    return any(answer.sorted == categories for answer in answers)
+
+
+def _hold_extent(draft: Draft, scale: Json, questions: list[Question], reach: Reach) -> None:
+    """A part that depends on a selection or on the chart's size is left to Vega."""
+    _, others = split_domain(scale["domain"])
+    settled = [answer for answer in reach.answers if answer.inputs.settled_by_the_setting]
+    reach.follows = len(settled) < len(reach.answers)
+    if not extent_of([answer.extent for answer in settled]):
+        reach.follows = True
+        return
+    held = _held_extent(draft, settled, scale)
+    live = [one.parts[0] for one, answer in zip(questions, reach.answers, strict=True) if not answer.exact]
+    scale["domain"] = {"fields": [held, *others, *live]} if others or live else held
+
+
+def _held_extent(draft: Draft, answers: list[Answer], scale: Json) -> Any:
+    """The union or, where the options of a menu differ too much in size, a signal that gives each its own."""
+    union = extent_of([answer.extent for answer in answers])
+    controls = draft.values.by_id
+    menus = sorted({id for answer in answers for id in answer.cases.menus})
+
+    def within(options: dict[str, int]) -> list[float]:
+        return extent_of([
+            domain
+            for answer in answers
+            for setting, domain in answer.found
+            if all(setting[id] == index for id, index in options.items() if id in answer.cases.menus)
+        ])  # fmt: skip
+
+    def flattens(id: str) -> bool:
+        spans = [_span(within({id: index}), scale) for index in range(len(controls[id].values))]
+        return any(0 < span < FLAT * _span(union, scale) for span in spans)
+
+    split = list(filter(flattens, menus))
+    if not split:
+        return union
+    extents = [
+        within(dict(zip(split, indices, strict=True))) or union
+        for indices in itertools.product(*(range(len(controls[id].values)) for id in split))
+    ]
+    position = "0"
+    for id in split:
+        signal = f"option_of_{list(controls).index(id)}"
+        if signal not in draft.menus:
+            draft.menus[signal] = id
+            draft.vega["signals"].append({"name": signal, "value": draft.values.setting[id]})
+        position = f"({position}) * {len(controls[id].values)} + {signal}"
+    return {"signal": f"{extents}[{position}]"}
+
+
+def _span(extent: list[float], scale: Json) -> float:
+    if not extent:
+        return 0
+    low, high = extent
+    if scale["type"] == "log":
+        return abs(math.log(high / low)) if low * high > 0 else 0
+    if scale["type"] == "symlog":
+        low, high = (math.copysign(math.log1p(abs(end)), end) for end in extent)
+    return max(high, 0) - min(low, 0) if scale.get("zero") else high - low

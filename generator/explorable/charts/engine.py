@@ -1,49 +1,86 @@
-"""vl-convert: Vega and Vega-Lite without Node or a network."""
+"""Vega and Vega-Lite without Node or a network.
 
+vl-convert compiles Vega-Lite. Charts then run in an embedded V8, in the very Vega and runtime that readers get, so
+what fails for them fails here first.
+"""
+
+import atexit
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
+import orjson
+
 from explorable.catalog import Json
+from explorable.charts.bundle import NEEDS_RARE_TRANSFORMS, VEGA_LITE
+from explorable.charts.lettering import FONT_METRICS
 from explorable.errors import SiteError
+from explorable.scripts import joined_script
 
-VEGA_LITE = "6.4"
-# Vega 6.2.0's packages, by their names inside vl-convert; nothing is fetched. Its force, tree, label and word-cloud
-# layouts are left out, since Vega-Lite never asks for them.
-_MODULE = '"https://cdn.jsdelivr.net/npm/vega-{}/+esm"'
-_CORE = {
-    "{View}": "view@6.1.0",
-    "{parse}": "parser@7.1.0",
-    "{transforms}": "dataflow@6.1.0",
-    "{expressionInterpreter}": "interpreter@2.0.0",
-    "{isocontour, geopath}": "geo@5.1.0",
-}
-_TRANSFORMS = ["transforms@5.1.0", "view-transforms@5.1.0", "encode@5.1.0"]
-_RARE_TRANSFORMS = ["geo@5.1.0", "regression@2.1.0", "voronoi@5.1.0"]
-NEEDS_RARE_TRANSFORMS = re.compile(rb'"projections"|"type":"(regression|loess|voronoi|graticule)"')
-_CREDIT = "/*! Vega 6.2.0, © University of Washington Interactive Data Lab, BSD-3-Clause; D3, © Mike Bostock, ISC */"
+REHEARSAL = Path(__file__).with_name("rehearsal") / "main.js"
 
 
-def _call(function: str, spec: Json, **options: Any) -> Any:
-    import vl_convert
+class ChartFailure(SiteError):
+    """Vega failed. `case` is the number of the frame, among those that it was given, at which it did."""
 
-    try:
-        return getattr(vl_convert, function)(spec, **options)
-    except ValueError as error:
-        lines = [line for line in str(error).splitlines()[1:] if not re.match(r"\s+at ", line)]
-        raise SiteError(f"Vega refuses this chart: {' '.join(lines) or error}") from None
+    case: int | None = None
+
+
+class Engine:
+    def __init__(self, bundle: Callable[[bool], bytes]) -> None:
+        """`bundle` gives Vega, with or without its rare transforms."""
+        self._bundle = bundle
+
+    def warm_up(self) -> None:
+        """This takes over a second, which can pass while the author's modules import."""
+        _started(self._bundle(False))
+        compile_vega_lite({"mark": "text"})
+
+    def ask(self, function: str, **request: Any) -> Any:
+        """Call one of the functions of rehearsal/main.js."""
+        rare = bool(NEEDS_RARE_TRANSFORMS.search(orjson.dumps(request["spec"])))
+        promise = _started(self._bundle(rare))(function, orjson.dumps(request).decode())
+        reply = orjson.loads(promise.get())
+        if "error" in reply:
+            failure = ChartFailure(f"Vega refuses this chart: {reply['error']}")
+            failure.case = reply.get("case")
+            raise failure
+        return reply["answer"]
+
+
+@cache
+def _started(bundle: bytes) -> Any:
+    from py_mini_racer import MiniRacer
+
+    machine = MiniRacer()
+    atexit.register(machine.close)
+    machine.eval(bundle.decode())
+    machine.eval(f"globalThis.fontMetrics = {orjson.dumps(FONT_METRICS).decode()}")
+    machine.eval(joined_script(REHEARSAL).decode())
+    return machine.eval("answer")
 
 
 def compile_vega_lite(spec: Json) -> Json:
-    return dict(_call("vegalite_to_vega", spec, vl_version=VEGA_LITE))
+    import vl_convert
+
+    try:
+        return dict(vl_convert.vegalite_to_vega(orjson.dumps(spec).decode(), vl_version=VEGA_LITE))
+    except ValueError as error:
+        lines = [line for line in str(error).splitlines()[1:] if not re.match(r"\s+at ", line)]
+        raise SiteError(f"Vega-Lite refuses this chart: {' '.join(lines) or error}") from None
 
 
-def draw_svg(spec: Json) -> str:
-    return str(_call("vega_to_svg", spec, allowed_base_urls=[]))
+def named_theme(name: str) -> Json:
+    """The configuration of one of the themes that Altair has built in."""
+    import vl_convert
 
-
-def draw_scenegraph(spec: Json) -> Json:
-    return dict(_call("vega_to_scenegraph", spec, allowed_base_urls=[]))
+    themes: dict[Any, Json] = vl_convert.get_themes()
+    if name not in themes:
+        raise SiteError(f"there is no Vega theme '{name}'")
+    return themes[name]
 
 
 def date_names(language: str) -> Json | None:
@@ -57,22 +94,3 @@ def date_names(language: str) -> Json | None:
         with suppress(ValueError):
             return dict(vl_convert.get_time_format_locale(name))  # type: ignore[arg-type]
     return None
-
-
-def warm_up() -> None:
-    """Starting the JavaScript engine takes half a second, which can pass while the author's modules import."""
-    draw_svg(compile_vega_lite({"mark": "text", "encoding": {"text": {"value": "text"}}}))
-
-
-def browser_bundle(rare: bool) -> bytes:
-    import vl_convert
-
-    packages = _TRANSFORMS + _RARE_TRANSFORMS * rare
-    lines = [f"import {names} from {_MODULE.format(package)};" for names, package in _CORE.items()]
-    lines += [f"import * as t{n} from {_MODULE.format(package)};" for n, package in enumerate(packages)]
-    lines.append(
-        f"Object.assign(transforms, {{isocontour, geopath}}, {', '.join(f't{n}' for n in range(len(packages)))});"
-    )
-    lines.append("window.explorableVega = {parse, View, expressionInterpreter};")
-    code = vl_convert.javascript_bundle("\n".join(lines), vl_version=VEGA_LITE)
-    return f"{_CREDIT}\n(()=>{{{code}\n}})();\n".encode()  # the bundle's own names would otherwise be global

@@ -1,19 +1,20 @@
-"""Finds and rewrites the names in Vega expressions."""
+"""The names in a Vega-Lite spec's expressions, as far as they must be known before Vega can be asked."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-EXPRESSION_KEYS = {"expr", "filter", "calculate", "test", "labelExpr", "signal", "update", "init"}
+EXPRESSION_KEYS = {"expr", "filter", "calculate", "test", "labelExpr", "signal", "update", "init", "levels"}
 DATA_KEYS = {"datasets", "values"}
 # Signals and constants that Vega or Vega-Lite define themselves.
 RESERVED = {
     *("width", "height", "padding", "autosize", "background", "cursor", "unit", "parent", "event", "item", "datum"),
     *("E", "PI", "NaN", "LN2", "LN10", "LOG2E", "LOG10E", "SQRT2", "SQRT1_2", "MIN_VALUE", "MAX_VALUE"),
-    *("x_step", "y_step", "child_width", "child_height", "childWidth", "childHeight"),
+    *("x_step", "y_step", "child_width", "child_height", "childWidth", "childHeight", "viewWidth"),
 }
 _TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
-_NAME = re.compile(rf"{_TEXT}|(?<![\w.$])([^\W\d]\w*)(?!\w|\s*\()")
+_KEY = r"[{,]\s*\w+\s*:"
+_NAME = re.compile(rf"{_TEXT}|{_KEY}|(?<![\w.$])([^\W\d]\w*)(?!\w|\s*\()")
 _COLUMN = re.compile(rf"""\bdatum(?:\.(\w+)|\[(?:'([^'\\]*)'|"([^"\\]*)")\])|{_TEXT}""")
 
 
@@ -22,7 +23,7 @@ def nodes(spec: Any) -> Iterator[dict[str, Any]]:
     if isinstance(spec, dict):
         yield spec
         for key, value in spec.items():
-            if key not in DATA_KEYS or (key == "values" and isinstance(value, dict)):
+            if key not in DATA_KEYS or (key == "values" and isinstance(value, dict) and len(value) == 1):
                 yield from nodes(value)
     elif isinstance(spec, list):
         for item in spec:
@@ -43,13 +44,17 @@ def columns_in(expression: str) -> set[str]:
     return {"".join(groups) for groups in _COLUMN.findall(expression)} - {""}
 
 
-def rewrite(spec: Any, change: Callable[[str], str]) -> None:
-    for node, key in expressions(spec):
-        node[key] = change(node[key])
+def without_columns(expression: str) -> str:
+    return _COLUMN.sub(lambda found: "" if any(found.groups()) else found[0], expression)
+
+
+def renamed(expression: str, names: dict[str, str]) -> str:
+    return _NAME.sub(lambda found: names.get(found[1], found[0]), expression)
 
 
 def rename(spec: Any, names: dict[str, str]) -> None:
-    rewrite(spec, lambda expression: _NAME.sub(lambda found: names.get(found[1], found[0]), expression))
+    for node, key in expressions(spec):
+        node[key] = renamed(node[key], names)
     for node in nodes(spec):
         if isinstance(node.get("param"), str):
             node["param"] = names.get(node["param"], node["param"])

@@ -1,13 +1,18 @@
-"""The default frame as SVG that can sit in a page."""
+"""Draws a chart in the build: to measure it, and as SVG that can sit in a page."""
 
 import re
+from dataclasses import dataclass, field
+from typing import Any
 
 from explorable.catalog import Json
-from explorable.charts.engine import draw_svg
-from explorable.charts.rows import rows_for
+from explorable.charts.cases import Cases
+from explorable.charts.draft import Draft
 from explorable.charts.theme import FONT
 from explorable.digests import short_digest
-from explorable.frames.values import Values
+from explorable.frames.settings import Setting
+
+Size = tuple[int, int] | None  # None for a chart that sizes itself
+SITE_ROOT = "\0root/"  # in a poster's addresses, until a page says where that is
 
 _TAG = re.compile(r"<[^>]+>")
 _NOISE = re.compile(
@@ -15,45 +20,100 @@ _NOISE = re.compile(
     rf""" transform="translate\(0,0\)"| font-family="{FONT}\""""
 )
 _MEASURE = re.compile(r' (?:d|transform|x|y|x2|y2|width|height|(stroke-width|[a-z-]*opacity))="[^"]*"')
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_ROOT_IN_VEGA = "explorable-root:"
 
 
-def draw_poster(vega: Json, sources: dict[str, Json], values: Values, size: tuple[int, int] | None) -> str:
-    def filled(dataset: Json) -> Json:
-        if dataset["name"] not in sources:
-            return dataset
-        return dataset | {
-            "values": rows_for(sources[dataset["name"]], values.frame, values.by_id, values.setting, True)
+@dataclass
+class AxisShown:
+    scale: str
+    values: list[Any]
+    labels: list[Any]
+    size: float = 12  # of the font
+    step: float = 0  # between categories
+
+
+@dataclass
+class LegendShown:
+    scale: str
+    symbols: bool
+    beside: bool  # left or right of the plot
+    width: float
+    height: float
+    title_width: float
+    symbol_width: float
+    labels: list[str]
+    size: float = 12
+
+
+@dataclass
+class Scene:
+    """See rehearsal/scene.js. Lengths are in pixels."""
+
+    plot: list[float]  # width, height
+    content_width: float  # with the marks, or all the plots of a chart that has several
+    origin: list[float]  # of the plot, inside the padding
+    overhang: list[float]  # how far marks reach past the plot: left, top, right, bottom
+    drawn: list[str]  # the names of the marks that show anything
+    under: list[tuple[str, list[str | None]]]  # a text mark's name, and the colours that its items lie on
+    axes: list[AxisShown]
+    legends: list[LegendShown]
+    svg: str
+
+
+@dataclass
+class Stage:
+    """A chart as the runtime's plot.js takes it."""
+
+    draft: Draft
+    feeds: list[Json]
+    steady: bool  # whether its axes and legends are the same in every frame
+    addresses: dict[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> Json:
+        return {"vega": self.draft.vega, "feeds": self.feeds, "steady": self.steady}
+
+    def scenes(self, settings: list[Setting], size: Size = None, until: str = "") -> list[Scene]:
+        """The first has its SVG. With `until`, they end once that mark is drawn."""
+        draft = self.draft
+        cases = Cases(draft, [*draft.sources, *draft.params, *draft.menus])
+        local = {
+            written: _ROOT_IN_VEGA + url for written, url in self.addresses.items() if not re.match(r"\w+:|[#?]", url)
         }
-
-    spec = vega | {"data": [filled(dataset) for dataset in vega.get("data", ())]}
-    if size:
-        spec |= {
-            "width": size[0],
-            "height": size[1],
-            "signals": [{"name": "viewWidth", "value": size[0]}, *vega["signals"][1:]],
-        }
-    return _tidy(draw_svg(spec))
+        replies = cases.ask("scenes", settings, True, spec=self.to_json(), size=size, addresses=local, until=until)
+        guides = {"axes": AxisShown, "legends": LegendShown}
+        return [
+            Scene(**one | {key: [kind(**guide) for guide in one[key]] for key, kind in guides.items()})
+            for one in replies
+        ]
 
 
 def without_guides(vega: Json) -> Json:
     """For a thumbnail, where axes and labels would be too small to read."""
-    drawn = [mark for mark in vega.get("marks", ()) if mark["type"] != "text"]
+    drawn = [mark for mark in vega.get("marks", ()) if mark["type"] != "text" and mark.get("role") != "room"]
     return {key: value for key, value in vega.items() if key not in ("axes", "legends", "title")} | {"marks": drawn}
 
 
-def _tidy(svg: str) -> str:
+def as_poster(svg: str) -> str:
+    svg = _CONTROL_CHARACTER.sub(" ", svg)
     svg = _TAG.sub(lambda tag: _MEASURE.sub(_rounded, _NOISE.sub("", tag[0])), svg)
     svg = re.sub(r'<path class="(?:back|fore)ground" d="(?:M0,0h0v0h0Z)?"(?: display="none")?/>', "", svg)
     # A style attribute would need 'unsafe-inline'.
     svg = re.sub(
         r'(<[^>]*?) style="([^"]*)"', lambda found: found[1] + ' class="pixels"' * ("pixelated" in found[2]), svg
     )
-    svg = svg.replace(" xlink:href=", " href=")
+    svg = _TAG.sub(lambda tag: _with_plain_address(tag[0]), svg)
     # Vega numbers its ids from a counter that outlives a chart. These depend on the picture alone.
     numbers = {name: f"@{number}" for number, name in enumerate(re.findall(r'<\w+ id="([^"]+)"', svg))}
     pointer = re.compile(r'(<\w+ id="|="url\(#)([^")]+)')
     prefix = short_digest(pointer.sub(lambda found: numbers.get(found[2], ""), svg))[:6]
     return pointer.sub(lambda found: f"{found[1]}p{prefix}-{numbers.get(found[2], '@')[1:]}", svg)
+
+
+def _with_plain_address(tag: str) -> str:
+    tag = tag.replace(" xlink:href=", " href=").replace(f' href="{_ROOT_IN_VEGA}', f' href="{SITE_ROOT}')
+    # The build does not read an image's own size, and the browser then uses it.
+    return re.sub(r' (width|height)="0"', "", tag) if tag.startswith("<image") else tag
 
 
 def _rounded(attribute: re.Match[str]) -> str:

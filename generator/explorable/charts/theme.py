@@ -1,31 +1,47 @@
-"""The Vega-Lite configuration that every chart starts from. A chart's own `configure_…` wins over it."""
-
-from typing import Any
+"""The Vega-Lite configuration that every chart starts from. Whatever the author configures wins over it."""
 
 from explorable import colors
+from explorable.catalog import Json
+from explorable.charts.engine import date_names, named_theme
 
-# Posters are laid out with Liberation Sans, whose letters are as wide as Arial's, so nothing moves when Vega wakes.
+# Posters are laid out with Arial's widths, which Liberation Sans shares, so nothing moves when Vega wakes.
 FONT = "Arial, Liberation Sans, Helvetica, sans-serif"
-_LABELS = {"labelFontSize": 12, "labelColor": colors.muted}
-_TITLES = {"titleFontSize": 12, "titleColor": colors.ink, "titleFontWeight": "normal"}
+ALTAIRS_OWN_SIZE = {"continuousWidth": 300, "continuousHeight": 300}
+UPRIGHT = {"expr": "0"}  # the theme's label angle, spelt so that it can be told from an author's 0
+MARK_TYPES = {"point", "circle", "square", "bar", "line", "rule", "text"}
 
-CONFIG: dict[str, Any] = {
-    "font": FONT,
-    "background": "transparent",
+# What makes a chart work in a page, under any theme.
+BEHAVIOUR: Json = {
     "aria": False,  # the figure's alt sentence and data table speak for the marks
     "padding": {"left": 2, "right": 8, "top": 6, "bottom": 2},
+    **{mark: {"tooltip": True} for mark in ("point", "circle", "square", "bar")},
+    "axisXDiscrete": {"labelAngle": UPRIGHT, "labelOverlap": "greedy"},
+    "legend": {"orient": "top"},
+}
+# For a chart that is one plot. In any other, `width` and `height` are not the plot's.
+FEWER_TICKS: Json = {
+    "axisXQuantitative": {"tickCount": {"expr": "ceil(width / 80)"}},
+    "axisXTemporal": {"tickCount": {"expr": "ceil(width / 90)"}},
+    "axisYQuantitative": {"tickCount": {"expr": "ceil(height / 55)"}},
+}
+LOOK: Json = {
+    "font": FONT,
+    "background": "transparent",
     "view": {"stroke": None},
     "mark": {"color": colors.blue},
-    "point": {"size": 42, "strokeWidth": 1.5, "opacity": 0.9, "tooltip": True},
-    "circle": {"size": 42, "opacity": 0.85, "tooltip": True},
-    "square": {"tooltip": True},
-    "bar": {"tooltip": True},
+    "point": {"size": 42, "strokeWidth": 1.5, "opacity": 0.9},
+    "circle": {"size": 42, "opacity": 0.85},
     "line": {"strokeWidth": 2.25, "strokeJoin": "round"},
     "rule": {"color": colors.ink},
     "text": {"color": colors.ink, "fontSize": 12},
+    # Styles have the lowest rank, so any way that an author has of setting these wins.
+    "style": {
+        "guide-label": {"fontSize": 12, "fill": colors.muted},
+        "guide-title": {"fontSize": 12, "fill": colors.ink, "fontWeight": "normal"},
+        "group-title": {"fontSize": 13, "fill": colors.ink, "fontWeight": 600},
+        "group-subtitle": {"fill": colors.muted},
+    },
     "axis": {
-        **_LABELS,
-        **_TITLES,
         "domainColor": colors.faint,
         "tickColor": colors.faint,
         "gridColor": colors.grid,
@@ -33,19 +49,8 @@ CONFIG: dict[str, Any] = {
         "labelPadding": 4,
         "labelSeparation": 4,
         "titlePadding": 7,
-        "labelLimit": 130,
     },
-    "axisX": {"labelAngle": 0},
-    "axisXDiscrete": {"labelOverlap": "greedy"},
-    "axisXQuantitative": {"tickCount": {"expr": "ceil(width / 80)"}},
-    "axisXTemporal": {"tickCount": {"expr": "ceil(width / 90)"}},
-    "axisYQuantitative": {"tickCount": {"expr": "ceil(height / 55)"}},
     "legend": {
-        **_LABELS,
-        **_TITLES,
-        "orient": "top",
-        "direction": "horizontal",
-        "titleOrient": "left",
         "offset": 8,
         "columnPadding": 10,
         "labelOffset": 3,
@@ -55,8 +60,7 @@ CONFIG: dict[str, Any] = {
         "gradientThickness": 8,
         "gradientLabelOffset": 3,
     },
-    "header": {**_LABELS, **_TITLES},
-    "title": {"anchor": "start", "fontSize": 13, "fontWeight": 600, "color": colors.ink, "subtitleColor": colors.muted},
+    "title": {"anchor": "start"},
     "range": {
         "category": list(colors.categories),
         "diverging": [colors.blue, "#d9dce1", colors.orange],
@@ -67,10 +71,37 @@ CONFIG: dict[str, Any] = {
 }
 
 
-def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
-    both = {
-        key: merged(base[key], value)
-        for key, value in over.items()
-        if isinstance(value, dict) and isinstance(base.get(key), dict)
+def configuration(spec: Json, one_plot: bool, over_surface: bool, language: str) -> Json:
+    own = spec.get("config", {})
+    view = {key: value for key, value in own.get("view", {}).items() if ALTAIRS_OWN_SIZE.get(key, ...) != value}
+    own = own | {"view": view}
+    ours = _merged(BEHAVIOUR, FEWER_TICKS if one_plot else {})
+    if name := spec.get("usermeta", {}).get("embedOptions", {}).get("theme"):
+        own = _merged(named_theme(name), own)
+    else:
+        ours = _merged(_merged(ours, LOOK), {"mark": {"color": colors.ink}} if over_surface else {})
+    if names := date_names(language):
+        ours = ours | {"locale": {"time": names}}
+    return _merged(_outranked(ours, own), own)
+
+
+def _outranked(ours: Json, own: Json) -> Json:
+    """Vega-Lite prefers the narrower block, so ours must not say what a wider one of the author's says."""
+
+    def rivals(block: str) -> list[str]:
+        if block.startswith(("axisX", "axisY")):
+            across = ("axisY", "axisLeft", "axisRight") if block[4] == "X" else ("axisX", "axisTop", "axisBottom")
+            return [name for name in own if name.startswith("axis") and not name.startswith(across)]
+        return ["mark"] if block in MARK_TYPES and "mark" in own else []
+
+    return {
+        block: {key: value for key, value in settings.items() if not any(key in own[name] for name in rivals(block))}
+        if isinstance(settings, dict)
+        else settings
+        for block, settings in ours.items()
     }
-    return base | over | both
+
+
+def _merged(base: Json, over: Json, whole_values: bool = False) -> Json:
+    both = [key for key in over if isinstance(over[key], dict) and isinstance(base.get(key), dict)]
+    return base | over | {key: _merged(base[key], over[key], key != "style") for key in both if not whole_values}

@@ -4,7 +4,7 @@ import base64
 import mimetypes
 import re
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import quote, urljoin
 
 import orjson
 from markupsafe import Markup, escape
@@ -41,7 +41,8 @@ def export(root: Path, target: str, output: Path, jobs: int | None) -> None:
 
 
 def single_figure(layout: Layout, id: str) -> str:
-    return layout.render_embed(id, inline=_inline(layout, *layout.embed(id)))
+    page, body = layout.embed(id)
+    return _detach(layout.render_embed(id, inline=_inline(layout, page, body)), layout, page, body)
 
 
 def _single_page(layout: Layout, number: int) -> str:
@@ -54,6 +55,7 @@ def _inline(layout: Layout, page: PageSource, body: Body) -> dict[str, object]:
     files = dict(map(layout.figures.runtime_file, body.figures))
     for id in body.figures:
         files |= {path: content_of(chunk) for path, chunk in chunk_files(layout.figures.catalog.figures[id]).items()}
+    files |= {quote(path): orjson.dumps(_data_url(file)) for path, file in layout.figures.files(body.figures).items()}
     for path, data in body.fragments.items():
         files[path] = orjson.dumps({"html": _detach(orjson.loads(data)["html"], layout, page, body)})
     wanted = {name: path for name, path in layout.assets.items() if name != "vega" or body.figures}
@@ -70,18 +72,22 @@ def _inline(layout: Layout, page: PageSource, body: Body) -> dict[str, object]:
 def _detach(html: str, layout: Layout, page: PageSource, body: Body) -> str:
     """Images and linked files move into the page. Links to other pages go to the hosted site, or are dropped."""
     site = layout.site
-    files = {str(escape(page.url_of(path))): path for path in body.files}
+    files = {str(escape(page.url_of(path))): site.content / path for path in body.files}
+    files |= {page.root + quote(path): file for path, file in layout.figures.files(body.figures).items()}
 
     def detached(found: re.Match[str]) -> str:
         tag, attribute, url = found.groups()
-        if path := files.get(url.partition("#")[0]):
-            kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
-            name = f' download="{escape(Path(path).name)}"' if attribute == "href" else ""
-            data = base64.b64encode((site.content / path).read_bytes()).decode()
-            return f'{tag}{attribute}="data:{kind};base64,{data}"{name}'
+        if file := files.get(url.partition("#")[0]):
+            name = f' download="{escape(file.name)}"' if tag.startswith("<a") else ""
+            return f'{tag}{attribute}="{_data_url(file)}"{name}'
         if re.fullmatch(r"[^:?#]+\.html(#.*)?", url):
             hosted = urljoin(f"{site.config.url.rstrip('/')}/{page.path}", url)
             return f'{tag}{attribute}="{escape(hosted)}"' if site.config.url else tag
         return found[0]
 
-    return re.sub(r'(<(?:a|img|video|source)\s[^<>]*?)\b(href|src)="([^"]*)"', detached, html)
+    return re.sub(r'(<(?:a|img|image|video|source)\s[^<>]*?)\b(href|src)="([^"]*)"', detached, html)
+
+
+def _data_url(file: Path) -> str:
+    kind = mimetypes.guess_type(file.name)[0] or "application/octet-stream"
+    return f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"

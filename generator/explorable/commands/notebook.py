@@ -6,6 +6,7 @@ from pathlib import Path
 
 from explorable.cache.log import Log
 from explorable.catalog import Catalog
+from explorable.charts.files import Folders
 from explorable.charts.library import Figures
 from explorable.commands.export import single_figure
 from explorable.config import Config, Site, default_labels
@@ -29,7 +30,7 @@ def notebook_html(figure: Figure) -> str:
         folder = Path(name)
         site = Site(folder, Config(labels=default_labels()))
         catalog = _compute(figure, folder, site.config.max_settings)
-        figures = Figures(folder, site.config.language)
+        figures = Figures(folder, Folders(Path.cwd(), Path.cwd()), site.config.language)
         figures.compile(catalog, catalog.mistakes)
         catalog.mistakes.raise_if_any()
         page = single_figure(Layout(site, [], [], figures, Templates(site, folder)), figure.id)

@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from explorable.errors import SiteError
-from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, date_text, encode_scalar, plain
+from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, date_text, encode_scalar, on_one_clock, plain
 from explorable.frames.surfaces import encode_surfaces
 from explorable.model.surface import Surface
 
@@ -43,7 +43,25 @@ def _encode_field(name: str, value: Any) -> Any:
     if len({len(cells) for cells in columns.values()}) > 1:
         lengths = ", ".join(f"'{column}' has {len(cells)}" for column, cells in columns.items())
         raise SiteError(f"the columns of the table '{name}' differ in length: {lengths}")
-    return {"columns": [[str(column), *_encode_column(f"{name}.{column}", cells)] for column, cells in columns.items()]}
+    encoded = [[str(column), *_encode_column(f"{name}.{column}", cells)] for column, cells in columns.items()]
+    orders = {column: list(map(encode_scalar, order)) for column, order in category_orders(columns).items()}
+    return {"columns": encoded} | ({"orders": orders} if orders else {})
+
+
+def category_orders(columns: Mapping[Any, Any]) -> dict[str, list[Any]]:
+    """The categories of each column that a data frame library holds as ordered."""
+    orders = {}
+    for name, cells in columns.items():
+        if isinstance(cells, list | tuple | range | np.ndarray):
+            continue
+        import narwhals
+
+        series = narwhals.from_native(cells, series_only=True, pass_through=True)
+        if series is not cells and narwhals.is_ordered_categorical(series):
+            orders[str(name)] = [_cell(name, category) for category in series.cat.get_categories().to_list()]
+        elif series is cells and getattr(cells, "ordered", False):  # a pandas Categorical on its own
+            orders[str(name)] = [_cell(name, category) for category in cells.categories]
+    return orders
 
 
 def _columns(name: str, table: Any) -> dict[Any, Any]:
@@ -72,7 +90,7 @@ def _encode_column(name: str, cells: Any) -> tuple[str, Any]:
             return "float", np.ascontiguousarray(cells)  # orjson writes NaN and infinity as null
         if cells.dtype.kind in "iu" and cells.size and -LARGEST_EXACT <= cells.min() <= cells.max() <= LARGEST_EXACT:
             return "int", np.ascontiguousarray(cells)
-    cells = list(cells)
+    cells = on_one_clock(cells.to_pylist() if hasattr(cells, "to_pylist") else list(cells))
     if any(isinstance(cell, Surface) for cell in cells):
         if not all(cell is None or isinstance(cell, Surface) for cell in cells):
             raise SiteError(f"the column '{name}' mixes surfaces with other values")

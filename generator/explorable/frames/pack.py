@@ -12,6 +12,7 @@ import orjson
 from explorable.catalog import Field, Packed
 from explorable.errors import SiteError
 from explorable.frames.decode import decode_column, kind_of
+from explorable.frames.orders import merge_orders
 from explorable.frames.scalars import decode_scalar
 from explorable.frames.settings import Grid
 
@@ -66,6 +67,11 @@ def _chunk_length(sizes: list[int], target: int) -> int:
     return length
 
 
+def _length(columns: list[list[Any]]) -> int:
+    _, kind, cells = min(columns, key=lambda column: column[1] == "surface")
+    return len(decode_column(kind, cells) if kind == "surface" else cells)
+
+
 class _Summary:
     """Which names and columns every frame has, and values that stand for all the others."""
 
@@ -88,6 +94,8 @@ class _Summary:
                 self._sample(name, "", decode_scalar(value))
             elif kind == "table" and value["columns"]:  # an empty list of rows cannot name its columns
                 self._add_table(name, number, value["columns"])
+                for column, order in value.get("orders", {}).items():
+                    found.orders[column] = merge_orders([found.orders.get(column, []), decode_column("mixed", order)])
         if len(stored) < len(self.fields):
             for name, found in self.fields.items():
                 if name not in stored and found.absent_at is None:
@@ -96,6 +104,7 @@ class _Summary:
     def _add_table(self, name: str, number: int, columns: list[list[Any]]) -> None:
         known = self.fields[name].columns
         first = self.first_with_columns.setdefault(name, number)
+        self.fields[name].lengths.setdefault(_length(columns), number)
         for column, kind, cells in columns:
             known.setdefault(column, None if first == number else first)
             if kind != "surface":

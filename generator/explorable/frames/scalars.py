@@ -1,6 +1,7 @@
 """Single values: from Python to strict JSON and back, without loss."""
 
 import datetime as dt
+import itertools
 import math
 import numbers
 from decimal import Decimal
@@ -35,6 +36,23 @@ def plain(value: Any) -> Any:
     if isinstance(value, numbers.Integral):
         return int(value)
     return float(value) if isinstance(value, numbers.Real | Decimal) else NOT_SCALAR
+
+
+def on_one_clock(values: list[Any]) -> list[Any]:
+    """Times that keep their order when they lose their zones.
+
+    Wall clocks do, except across zones or in the hour that repeats in autumn. All then move to the earliest offset.
+    """
+    zoned = [value for value in values if isinstance(value, dt.datetime) and value.tzinfo]
+    offsets = {value.utcoffset() or dt.timedelta() for value in zoned}
+    if len(offsets) < 2:
+        return values
+    times = sorted({(value.timestamp(), plain(value)) for value in zoned})
+    in_order = all(a[0] < b[0] and a[1] < b[1] for a, b in itertools.pairwise(times))
+    if in_order and max(offsets) - min(offsets) <= dt.timedelta(hours=1):
+        return values
+    zone = dt.timezone(min(offsets))
+    return [value.astimezone(zone) if isinstance(value, dt.datetime) and value.tzinfo else value for value in values]
 
 
 def encode_scalar(value: Any) -> Any:

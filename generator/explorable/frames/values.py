@@ -3,13 +3,15 @@
 import math
 import re
 from collections.abc import Iterator
+from functools import cache
 from string import Formatter
 from typing import Any
 
-from explorable.catalog import Field, FigureSpec, Json
+from explorable.catalog import Field, FigureSpec
 from explorable.errors import SiteError, suggest
-from explorable.frames.reader import Frames
-from explorable.frames.settings import ABSENT, ControlSpec, Setting, resolve
+from explorable.frames.cursors import Cursor, find_cursor, refuse_several_values
+from explorable.frames.reader import Frames, StepFrames
+from explorable.frames.settings import Setting, resolve
 
 MISSING = "–"
 
@@ -17,6 +19,9 @@ MISSING = "–"
 def format_value(value: Any, spec: str) -> str:
     if value is None:
         return MISSING
+    if isinstance(value, list):  # stored in a list, 1.0 is 1 to the browser
+        items = [int(item) if isinstance(item, float) and item.is_integer() else item for item in value]
+        return f"[{', '.join(format_value(item, spec) for item in items)}]"
     try:
         if spec.endswith(("n", "c")) or re.search(r"\.\d*[,_]", spec):
             raise ValueError("it depends on the locale or the version of Python")
@@ -37,26 +42,9 @@ def template_parts(template: str) -> Iterator[tuple[str, str | None, str]]:
         raise SiteError(f"{template!r} is not a valid format string: {error}", "Write {{ for a brace.") from None
 
 
-def rows_upto(table: Json, control: ControlSpec, index: int) -> list[int]:
-    """The rows of a table that a control has reached."""
-    value = control.value(index)
-    length = len(next(iter(table.values()), ()))
-    if index == ABSENT:
-        return []
-    if control.name in table:
-        return [row for row, cell in enumerate(table[control.name]) if cell is not None and cell <= value]
-    first = control.values[0]
-    counts_rows = type(first) is int and type(value) is int and first >= 0
-    return list(range(min(length, value + (first == 0) if counts_rows else index + 1)))
-
-
-def rows_at(table: Json, control: ControlSpec, index: int) -> list[int]:
-    """The last of those rows, with any others that have the same value in the control's column."""
-    rows = rows_upto(table, control, index)
-    if column := table.get(control.name):
-        latest = max((column[row] for row in rows), default=None)
-        return [row for row in rows if column[row] == latest]
-    return rows[-1:]
+def holds(value: Any) -> bool:
+    """Whether {when} shows its first text. NaN is a missing value, as None is."""
+    return bool(value) and value == value
 
 
 class Values:
@@ -70,6 +58,14 @@ class Values:
         self.frames = Frames.of(figure)
         self.setting: Setting = resolve(figure.controls)
         self.frame = self.frames.at(self.setting)
+        self.cursor = cache(self._cursor)
+        self._unambiguous: set[tuple[str, str]] = set()
+        self._steps = {
+            name: read for read, step in zip(self.frames.steps, figure.steps, strict=True) for name in step.fields
+        }
+
+    def step_of(self, name: str) -> StepFrames:
+        return self._steps[name]
 
     def require(self, name: str, kind: str, column: str | None = None) -> Field:
         """A field, or a column of one, that every frame must have."""
@@ -81,9 +77,7 @@ class Values:
         found = self.fields[name]
         if found.kind != kind:
             raise SiteError(f"'{name}' is a {found.kind}, not a {kind}")
-        grid = next(
-            read.grid for read, step in zip(self.frames.steps, self.figure.steps, strict=True) if name in step.fields
-        )
+        grid = self.step_of(name).grid
         if found.absent_at is not None:
             raise SiteError(f"the frame at {grid.describe(found.absent_at)} has no {kind} '{name}'")
         if column is not None and found.columns:
@@ -100,11 +94,28 @@ class Values:
             samples = self.require(name, "scalar").samples.get("", [])
             return self.frame[name], samples
         samples = self.require(table, "table", column).samples.get(column, [])
-        if table not in self.figure.cursors:
-            raise SiteError(f"the table '{table}' has no current row", f"Chart it with ex.table('{table}', upto=…).")
-        control = self.by_id[self.figure.cursors[table]]
-        rows = rows_at(self.frame[table], control, self.setting[control.id])
+        cursor = self._only_cursor(table)
+        if (table, column) not in self._unambiguous:
+            refuse_several_values(cursor, self.step_of(table), table, column)
+            self._unambiguous.add((table, column))
+        rows = cursor.rows(self.frame[table], self.setting[cursor.control.id], only_current=True)
         return (self.frame[table][column][rows[-1]] if rows else None), samples
+
+    def _only_cursor(self, table: str) -> Cursor:
+        if table in self.figure.cursors:
+            return self.cursor(table, self.figure.cursors[table])
+        sources = [source for panel in self.figure.panels for source in panel.sources.values()]
+        ids = {source.control for source in sources if source.field == table and source.rows in ("upto", "at")}
+        if not ids:
+            raise SiteError(f"the table '{table}' has no current row", f"Chart it with ex.table('{table}', upto=…).")
+        names = " and ".join(sorted(f"'{self.by_id[id].name}'" for id in ids))
+        hint = "Return the table under a second name, so that each has one control."
+        raise SiteError(f"the current row of '{table}' is ambiguous, since {names} each choose one", hint)
+
+    def _cursor(self, table: str, id: str) -> Cursor:
+        control = self.by_id[id]
+        column = control.name if control.name in self.fields[table].columns else None
+        return find_cursor(control, table, self.require(table, "table", column), self.step_of(table))
 
     def texts(self, name: str, spec: str) -> tuple[str, list[str]]:
         """The text at the default setting, and numbers as wide as it gets. Checks the spec against all frames."""

@@ -1,18 +1,17 @@
 """Turns a figure into plain data, so that later stages need none of the author's modules."""
 
-import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
-from explorable.catalog import FigureSpec, Json, PanelSpec
+from explorable.catalog import FigureSpec, Json, PanelSpec, Source
 from explorable.charts.expressions import RESERVED, names_in, nodes
 from explorable.config import Config
 from explorable.errors import Mistakes, SiteError
 from explorable.frames.values import template_parts
+from explorable.load.altair import read_chart
 from explorable.model.controls import Control, by_serial
 from explorable.model.figures import Figure, Panel
-from explorable.model.layers import SOURCE_MARK
 from explorable.model.steps import AnyStep, with_parents
 
 
@@ -36,11 +35,9 @@ def describe_figure(figure: Figure, max_settings: int = Config.max_settings) -> 
         return figure.spec
     figure.take_name(figure.module, "figure")
     name_steps(figure.steps, figure.id)
-    charts = [_vega_lite(panel.chart) for panel in figure.panels]
-    for chart in charts:
-        _type_live_datums(chart)
-    sources = [_take_sources(chart) for chart in charts]
-    controls = _controls(figure, charts, [source for found in sources for source in found.values()])
+    charts = [read_chart(panel.chart, figure.theme) for panel in figure.panels]
+    sources = [source for chart in charts for source in chart.sources.values()]
+    controls = _controls(figure, [chart.vega_lite for chart in charts], sources)
     mistakes = Mistakes()
     for control in controls:
         with mistakes.at(control.place):
@@ -52,15 +49,19 @@ def describe_figure(figure: Figure, max_settings: int = Config.max_settings) -> 
                 )
             control.spec  # noqa: B018
     mistakes.raise_if_any()
-    cursors = {}
-    for source in (source for found in sources for source in found.values() if "control" in source):
-        source["control"] = by_serial[source["control"]].id
-        if source["rows"] != "tried":
-            cursors[source["field"]] = source["control"]
     panels = [
-        PanelSpec(chart, found, _pick(panel), panel.share, panel.phone_height, panel.rescale)
-        for panel, chart, found in zip(figure.panels, charts, sources, strict=True)
+        PanelSpec(
+            chart.vega_lite,
+            {name: _source(options) for name, options in chart.sources.items()},
+            chart.orders,
+            _pick(panel),
+            panel.share,
+            panel.phone_height,
+            panel.rescale,
+        )
+        for panel, chart in zip(figure.panels, charts, strict=True)
     ]
+    cursors = _cursors([source for panel in panels for source in panel.sources.values()])
     for probe in (control for control in controls if control.kind == "probe"):
         if panels and not any(panel.pick is probe for panel in figure.panels):
             panels[0].pick = panels[0].pick or {"probe": probe.id, "hover": True}
@@ -70,45 +71,15 @@ def describe_figure(figure: Figure, max_settings: int = Config.max_settings) -> 
     return figure.spec
 
 
-def _vega_lite(chart: Any) -> Json:
-    import altair as alt
-
-    if not isinstance(chart, alt.TopLevelMixin):
-        raise SiteError(f"chart= takes an Altair chart or a list of them, not {type(chart).__name__}")
-    try:
-        return dict(json.loads(json.dumps(chart.to_dict())))
-    except Exception as error:
-        if found := re.search(r"(.+?) encoding field is specified without a type", str(error)):
-            hint = f"Write '{found[1]}:Q' for numbers, ':N' for categories, ':O' for ordered ones or ':T' for dates."
-            raise SiteError(f"the chart does not say what type the column '{found[1]}' has", hint) from None
-        raise SiteError(f"Altair refuses this chart: {type(error).__name__}", detail=str(error)[:1500]) from None
+def _source(options: Json) -> Source:
+    source = Source(**options)
+    return replace(source, control=by_serial[options["control"]].id) if source.rows else source
 
 
-def _type_live_datums(chart: Json) -> None:
-    """Vega-Lite cannot tell the type of `alt.datum(alt.expr(…))`, so it gets that of its channel in other layers."""
-    encodings = [node["encoding"] for node in nodes(chart) if isinstance(node.get("encoding"), dict)]
-    channels = [(name, one) for encoding in encodings for name, one in encoding.items() if isinstance(one, dict)]
-    types = {name: channel["type"] for name, channel in channels if "type" in channel}
-    for name, channel in channels:
-        if isinstance(channel.get("datum"), dict) and "expr" in channel["datum"] and not name.endswith("2"):
-            channel.setdefault("type", types.get(name, "quantitative"))
-
-
-def _take_sources(chart: Json) -> dict[str, Json]:
-    """Give each use of a frame's data a plain name, and return what the names stand for."""
-    sources: dict[str, Json] = {}
-    for data in [node["data"] for node in nodes(chart) if isinstance(node.get("data"), dict)]:
-        if "url" in data and not data["url"].startswith("data:"):
-            raise SiteError(f"the chart loads {data['url']}", "Read the data in a step and chart it with ex.table().")
-        name = data.get("name")
-        if name is None or "values" in data or name in chart.get("datasets", ()):
-            continue
-        source = json.loads(name.removeprefix(SOURCE_MARK)) if name.startswith(SOURCE_MARK) else {"field": name}
-        name = ":".join([source["field"], *(source[key] for key in ("draw", "rows") if key in source)])
-        while sources.setdefault(name, source) != source:
-            name += "+"
-        data["name"] = name
-    return sources
+def _cursors(sources: list[Source]) -> dict[str, str]:
+    pairs = dict.fromkeys((source.field, source.control) for source in sources if source.rows in ("upto", "at"))
+    tables = [table for table, _ in pairs]
+    return {table: control for table, control in pairs if tables.count(table) == 1}
 
 
 def _controls(figure: Figure, charts: list[Json], sources: list[Json]) -> list[Control]:

@@ -43,7 +43,8 @@ def installed_digest() -> str:
 
 @cache
 def generator_digest(*folders: str) -> str:
-    paths = [path for folder in folders or ["."] for path in sorted((PACKAGE / folder).rglob("*.py"))]
+    paths = [path for folder in folders or ["."] for path in sorted((PACKAGE / folder).rglob("*"))]
+    paths = [path for path in paths if path.suffix in (".py", ".js")]
     return digest(*(path.read_bytes() for path in paths))
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 from weakref import WeakValueDictionary
 
 from explorable.errors import SiteError, abridge, suggest
-from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, PRIMITIVES, date_text, plain, spell
+from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, PRIMITIVES, date_text, on_one_clock, plain, spell
 from explorable.frames.settings import ControlSpec
 from explorable.frames.values import format_value
 from explorable.model.scope import Definition, require_text
@@ -102,7 +102,7 @@ class Control(Definition):
         pairs = list(zip(labels, self.values, strict=True))
         if any(label is None and type(value) not in PRIMITIVES for label, value in pairs):
             raise SiteError(f"a value of the control '{self.name}' has no name", 'Pass a dict: {"Label": value}.')
-        spec.values = [value if type(value) in PRIMITIVES else label for label, value in pairs]
+        spec.values = [_published(*pair) for pair in zip(labels, on_one_clock(list(self.values)), strict=True)]
         if any(label is not None for label in labels):
             spec.labels = [spell(value) if label is None else label for label, value in pairs]
         self._refuse_repeats(spec, range(len(pairs)))
@@ -150,6 +150,13 @@ class Control(Definition):
 def _normal(value: Any) -> Any:
     """numpy's scalars reach steps as Python's own."""
     return scalar if type(value).__module__ == "numpy" and (scalar := plain(value)) is not NOT_SCALAR else value
+
+
+def _published(label: str | None, value: Any) -> Any:
+    """A value as charts get it. A date is spelt as it is in a table, so that the two compare."""
+    if isinstance(value, dt.date):
+        return date_text(plain(value))
+    return value if type(value) in PRIMITIVES else label
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -1,5 +1,6 @@
 """Figures, their panels, and the claims that prose makes about them."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -71,6 +72,11 @@ class Figure(Definition):
         super().__init__()
         self.steps, self.panels, self.alt, self.readouts = list(dict.fromkeys(steps)), panels, alt, list(readouts)
         self.listed_controls, self.tolerance, self.name = list(controls), tolerance, name
+        # Altair applies a theme when a chart is shown, which in a notebook is where its figure is made.
+        altair = sys.modules.get("altair")
+        self.theme: tuple[str, dict[str, Any]] = (
+            (altair.theme.active, altair.theme.options) if altair else ("default", {})
+        )
         self.controls: dict[str, Control] = {}
         self.spec: FigureSpec | None = None
         self.look_up: Callable[[Setting], dict[str, Any]] | None = None

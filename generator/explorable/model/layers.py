@@ -46,12 +46,12 @@ def heatmap(
     data = _source(
         name,
         draw="image",
-        column=column,
+        column=column or "",
         smooth=smooth,
-        domain=None if domain is None else [float(end) for end in domain],
+        domain=[] if domain is None else [float(end) for end in domain],
         log=scale == "log",
         ramp=stops,
-        legend=(column or name) if legend is True else legend,
+        legend=(column or name) if legend is True else legend or "",
         **_rows(at=at),
     )
     return _placed(alt.Chart(data).mark_image(aspect=False, aria=False), x_title, y_title).encode(url="image:N")
@@ -71,7 +71,7 @@ def contour(
     """A crisp line where a surface crosses `level`: a number, several, or the name of a control or scalar."""
     levels = [float(one) for one in level] if hasattr(level, "__iter__") and not isinstance(level, str) else [level]
     style = {"stroke": color, "strokeWidth": width, "strokeOpacity": opacity, "fill": fill}
-    data = _source(name, draw="contour", smooth=True, expr=f"[{', '.join(map(str, levels))}]", style=style)
+    data = _source(name, draw="contour", smooth=True, levels=f"[{', '.join(map(str, levels))}]", style=style)
     return _placed(alt.Chart(data).mark_rect(aria=False), x_title, y_title)
 
 

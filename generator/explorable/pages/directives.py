@@ -9,6 +9,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from explorable.errors import SiteError, suggest
+from explorable.frames.values import holds
 from explorable.pages.code import highlight
 from explorable.pages.context import CONTENTS_MARK, Context
 from explorable.pages.links import resolve_url, setting_attributes
@@ -84,7 +85,7 @@ def explorable(block: Directive, context: Context) -> Markup:
         number=number,
         caption=caption,
         alt=values.fill(figure.alt),
-        panels=context.figures.panels[figure.id],
+        panels=[panel.seen_from(context.page.root) for panel in context.figures.panels[figure.id]],
         readouts=[render_readout(readout, values) for readout in figure.readouts],
         controls=[control for control in figure.controls if control.name not in hidden],
         setting=values.setting,
@@ -137,14 +138,14 @@ def when(block: Directive, context: Context) -> Markup:
     owner, name = context.split(block.argument)
     yes, no = block.halves()
     if owner in context.catalog.facts:
-        shown, left_out = (yes, no) if context.fact(owner, name) else (no, yes)
+        shown, left_out = (yes, no) if holds(context.fact(owner, name)) else (no, yes)
         context.rehearse(left_out)  # so that mistakes show with any data
         return context.render(shown)
     values = context.figures.values(context.figure(owner).id)
     found = values.controls.get(name)
-    holds = bool(found.value(values.setting[found.id]) if found else values.value(name)[0])
+    now = holds(found.value(values.setting[found.id]) if found else values.value(name)[0])
     return context.block(
-        "when", kind=block.name, figure=owner, name=name, holds=holds, yes=context.render(yes), no=context.render(no)
+        "when", kind=block.name, figure=owner, name=name, holds=now, yes=context.render(yes), no=context.render(no)
     )
 
 

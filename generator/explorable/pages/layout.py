@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from explorable.catalog import Json
 from explorable.charts.library import Figures
+from explorable.charts.poster import SITE_ROOT
 from explorable.config import THEME, Site
 from explorable.digests import short_digest
 from explorable.errors import Mistakes
@@ -134,7 +135,7 @@ class Layout:
         if CONTENTS_MARK in html:
             others = [entry for entry in self.entries if entry.path != page.path]
             pictures = {
-                e.picture: Markup(self.figures.thumbnail(e.picture))
+                e.picture: Markup(self.figures.thumbnail(e.picture).replace(SITE_ROOT, page.root))
                 for e in others
                 if self.figures.panels.get(e.picture)
             }
@@ -165,7 +166,7 @@ class Layout:
             "page": page.path,
             "vega": self.assets["vega"],
             "controls": [self.figures.catalog.controls[id].to_json() for id in sorted(body.controls)],
-            "counted": sorted(body.counted | {one["control"] for one in sources if one.get("rows") == "tried"}),
+            "counted": sorted(body.counted | {one.control for one in sources if one.rows == "tried"}),
             "figures": {
                 id: {"path": self.figures.runtime_file(id)[0], "controls": [one.id for one in specs[id].controls]}
                 for id in body.figures

@@ -7,12 +7,12 @@ import re
 from html import escape, unescape
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-from explorable.errors import SiteError, suggest
+from explorable.errors import SiteError
 from explorable.frames.scalars import spell
 from explorable.frames.settings import resolve
 from explorable.pages.context import Context
+from explorable.public import public_file
 
-PRIVATE_SUFFIXES = (".py", ".pyc", ".md")
 _TAG = re.compile(r"""<!--.*?-->|<([a-z][\w-]*)(?:"[^"]*"|'[^']*'|[^"'<>])*>""", re.DOTALL | re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""([\w:-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
 
@@ -87,17 +87,6 @@ def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
         path = path.rpartition(".")[0] + ".html"
         context.body.links.append((context.place(written or url), path, unquote(parts.fragment)))
     else:
-        _publish(path, written, context)
+        public_file(context.site.content, path, written)
+        context.body.files.add(path)
     return parts._replace(path=page.url_of(path) if written else "").geturl()
-
-
-def _publish(path: str, written: str, context: Context) -> None:
-    file = context.site.content / path
-    neighbours = os.listdir(file.parent) if os.path.isdir(file.parent) else []
-    if file.name not in neighbours or not file.is_file():  # by listing, since a host may mind letter case
-        raise SiteError(f"there is no file '{written}'", suggest(file.name, sorted(neighbours)))
-    if path.lower().endswith(PRIVATE_SUFFIXES) or "/." in f"/{path}":
-        raise SiteError(
-            f"'{written}' is a source or a dotfile, and those are never published", "Show code with {literalinclude}."
-        )
-    context.body.files.add(path)

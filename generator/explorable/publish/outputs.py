@@ -62,7 +62,8 @@ def gather_outputs(site: Site, figures: Figures, bodies: list[Body], page_files:
     fetched = [path for path in files if path.startswith("assets/") and path.endswith(".json")]
     fetched += [path for figure in figures.catalog.figures.values() for path in chunk_files(figure)]
     files |= {f"offline/{path}.js": partial(_as_script, path, files[path]) for path in fetched}
-    for path in sorted({path for body in bodies for path in body.files} | ({site.config.image} - {""})):
+    linked = {path for body in bodies for path in body.files} | figures.files(figures.panels).keys()
+    for path in sorted(linked | ({site.config.image} - {""})):
         if path in files or path in (MARK, LEDGER):
             raise SiteError(f"content/{path} has the name of a file that the build writes", "Rename it.")
         files[path] = Path(site.content, path).read_bytes

@@ -1,22 +1,37 @@
-/** One panel's Vega view. It is made once; frames only swap its data and signals. */
-import { runScript } from "./files.js";
-import { plainValue } from "./format.js";
+/** One panel's chart in the page: it hands frames to a plot, and keeps that as wide as the panel. */
+import { fileAddress, runScript } from "./files.js";
 import { all, element, one, page } from "./page.js";
 import { attachPicking } from "./picking.js";
-import { rowsInView, vegaRows } from "./rows.js";
+import { Plot } from "./plot.js";
+import { cellForVega, rowsInView, vegaRows } from "./rows.js";
 import { attachTooltips } from "./tooltips.js";
 import { storedValue } from "./values.js";
+import { startVega } from "./vega.js";
+
+/** @typedef {import("./frames.js").Frame} Frame @typedef {import("./frames.js").Table} Table */
 
 /** @type {Promise<any> | undefined} */
 let vegaLoading;
 
 export function loadVega() {
-  const loaded = () => /** @type {any} */ (window).explorableVega;
-  vegaLoading ??= Promise.resolve(loaded() ?? runScript(page.vega).then(loaded)).catch((error) => {
+  const bundle = () => /** @type {any} */ (window).explorableVega;
+  vegaLoading ??= Promise.resolve(bundle() ?? runScript(page.vega).then(bundle)).then(startVega, (error) => {
     vegaLoading = undefined;
     throw error;
   });
   return vegaLoading;
+}
+
+/** Vega reaches only the addresses that the build has vetted.
+ * @param {Record<string, string>} addresses As written → a path in the site, or a whole address. */
+function vettedLoader(addresses) {
+  return {
+    async sanitize(/** @type {string} */ written, /** @type {{context: string}} */ { context }) {
+      const inline = context === "image" && written.startsWith("data:");
+      if (!inline && !Object.hasOwn(addresses, written)) throw new Error(`unknown address: ${written}`);
+      return { href: inline ? written : fileAddress(addresses[written]), crossOrigin: null };
+    },
+  };
 }
 
 export class Chart {
@@ -24,97 +39,79 @@ export class Chart {
   constructor(vega, panel, spec) {
     this.panel = panel;
     this.spec = spec;
-    // The interpreter stands in for eval, which a Content-Security-Policy may forbid.
-    const parsed = vega.parse(structuredClone(spec.vega), undefined, { ast: true });
     this.box = element("div", { className: "live", ariaHidden: "true" });
     one(".chart", panel).append(this.box);
-    this.view = new vega.View(parsed, {
-      expr: vega.expressionInterpreter,
+    this.plot = new Plot(vega, spec, {
       renderer: "svg",
       container: this.box,
       bind: element("div"), // or Vega adds a form of its own to the figure
       hover: true,
+      loader: vettedLoader(spec.addresses),
     });
-    this.view.cleanThreshold = 0; // or Vega holds on to 10,000 removed marks, and the surfaces behind them
-    /** @type {Map<string, {table: object, rows: string}>} */
-    this.drawn = new Map();
-    /** @type {Map<string, Record<string, any>[]>} */
-    this.held = new Map();
-    /** @type {import("./frames.js").Frame | undefined} */
+    this.view = this.plot.view;
+    /** @type {Map<string, {table: Table, chosen: string, rows: import("./plot.js").Row[]}>} */
+    this.latest = new Map();
+    /** @type {Frame | undefined} */
     this.frame = undefined;
-    this.size = "";
-    this.running = Promise.resolve();
-    this.observer = new ResizeObserver(() => this.frame && this.run(() => this.fit()));
+    /** @type {import("./plot.js").Inputs | undefined} */
+    this.inputs = undefined;
+    /** @type {import("./plot.js").Size} */
+    this.size = null;
+    this.drawing = Promise.resolve();
+    this.observer = new ResizeObserver(() => this.measure() && this.inputs && this.redraw());
     this.observer.observe(panel);
     attachTooltips(this.view);
     if (spec.pick) attachPicking(this);
   }
 
-  /** Vega must not be changed while it runs, so changes queue.
-   * @param {() => void} change */
-  run(change) {
-    const next = async () => {
-      change();
-      /** @type {unknown} */
-      let failure;
-      this.view.error = (/** @type {unknown} */ error) => (failure = error); // Vega would only log it
-      await this.view.runAsync();
-      if (failure) throw failure;
-      // Vega points at gradients through the page's address, which changes as the controls move.
-      for (const shape of all('[fill^="url("]', this.box)) {
-        shape.setAttribute("fill", shape.getAttribute("fill").replace(/^url\([^#]*#/, "url(#"));
-      }
-    };
-    return (this.running = this.running.then(next, next));
+  /** @returns {boolean} Whether the size has changed. */
+  measure() {
+    const { clientWidth, clientHeight } = this.panel;
+    if (!this.spec.fluid || !clientWidth) return false;
+    const before = String(this.size);
+    this.size = [Math.min(clientWidth, this.spec.mostWidth ?? Infinity), clientHeight];
+    return String(this.size) !== before;
   }
 
-  fit() {
-    const [width, height] = [
-      Math.min(this.panel.clientWidth, this.spec.mostWidth ?? Infinity),
-      this.panel.clientHeight,
-    ];
-    if (!this.spec.fluid || !width || this.size === `${width} ${height}`) return;
-    this.size = `${width} ${height}`;
-    this.view.signal("viewWidth", width).width(width).height(height).resize();
-  }
-
-  /** @param {import("./values.js").Names} figure @param {import("./frames.js").Frame} frame */
+  /** @param {import("./values.js").Names} figure @param {Frame} frame */
   async draw(figure, frame) {
     const first = !this.frame;
-    await this.run(() => {
-      if (!this.frame) this.fit();
-      this.frame = frame;
-      for (const [name, source] of Object.entries(this.spec.sources)) {
-        const table = /** @type {import("./frames.js").Table} */ (frame.tables.get(source.field));
-        const rows = rowsInView(table, source, frame.setting);
-        const [before, now] = [this.drawn.get(name), { table, rows: source.control ? rows.join() : "" }];
-        if (before?.table === table && before.rows === now.rows) continue;
-        this.drawn.set(name, now);
-        const fresh = vegaRows(table, rows, source);
-        if (source.reusable) this.overwrite(name, fresh);
-        else this.view.data(name, fresh);
-      }
-      for (const [signal, name] of Object.entries(this.spec.params)) {
-        this.view.signal(signal, plainValue(storedValue(figure, frame, name)));
-      }
-    });
-    if (first) for (const poster of all(".chart > svg", this.panel)) poster.remove();
+    if (first) this.measure();
+    this.frame = frame;
+    this.inputs = { rows: {}, signals: {} };
+    for (const name in this.spec.sources) this.inputs.rows[name] = this.rowsOf(name, frame);
+    for (const [signal, name] of Object.entries(this.spec.params)) {
+      this.inputs.signals[signal] = cellForVega(storedValue(figure, frame, name), this.spec.exactIntegers);
+    }
+    for (const [signal, id] of Object.entries(this.spec.menus)) this.inputs.signals[signal] = frame.setting[id];
+    await this.redraw();
+    for (const poster of all(".chart > svg", this.panel)) poster.remove();
   }
 
-  /** Changing the rows that Vega has, in place of replacing them, lets it keep their SVG elements.
-   * @param {string} name @param {Record<string, any>[]} fresh */
-  overwrite(name, fresh) {
-    const [held, changes] = [this.held.get(name) ?? [], this.view.changeset()];
-    const alike = Object.keys(held[0] ?? {}).join() === Object.keys(fresh[0] ?? {}).join();
-    const kept = held.slice(0, alike ? fresh.length : 0);
-    kept.forEach((row, at) => {
-      for (const column in fresh[at]) {
-        if (row[column] !== fresh[at][column]) changes.modify(row, column, fresh[at][column]);
+  /** @param {string} name @param {Frame} frame */
+  rowsOf(name, frame) {
+    const source = this.spec.sources[name];
+    const table = /** @type {Table} */ (frame.tables.get(source.field));
+    const numbers = rowsInView(table, source, frame.setting);
+    const chosen = source.control ? numbers.join() : "";
+    const before = this.latest.get(name);
+    const rows = before?.table === table && before.chosen === chosen ? before.rows : vegaRows(table, numbers, source);
+    this.latest.set(name, { table, chosen, rows });
+    return rows;
+  }
+
+  /** Vega must not be changed while it runs, so draws queue. */
+  redraw() {
+    const next = async () => {
+      await this.plot.draw(/** @type {import("./plot.js").Inputs} */ (this.inputs), this.size);
+      // Vega points at gradients through the page's address, which changes as the controls move.
+      for (const paint of ["fill", "stroke"]) {
+        for (const shape of all(`[${paint}^="url("]`, this.box)) {
+          shape.setAttribute(paint, shape.getAttribute(paint).replace(/^url\([^#]*#/, "url(#"));
+        }
       }
-    });
-    const added = fresh.slice(kept.length);
-    this.held.set(name, [...kept, ...added]);
-    this.view.change(name, changes.remove(held.slice(kept.length)).insert(added).clean(true));
+    };
+    return (this.drawing = this.drawing.then(next, next));
   }
 
   dispose() {

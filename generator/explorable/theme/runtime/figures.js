@@ -3,13 +3,13 @@ import { Chart, loadVega } from "./chart.js";
 import { controls, settle } from "./controls.js";
 import { showData } from "./data.js";
 import { loadJson } from "./files.js";
-import { fillTemplate, formatValue, plainValue } from "./format.js";
+import { fillTemplate, formatValue } from "./format.js";
 import { lookUp, prefetch } from "./frames.js";
 import { all, element, label, on, onAction, one, page, setText, showFailure } from "./page.js";
 import { triedIndices } from "./progress.js";
 import { rowsInView } from "./rows.js";
 import { currentUrl, setControls, state } from "./state.js";
-import { fillTable, storedCell, storedValue, valueText } from "./values.js";
+import { fillTable, holds, storedCell, storedValue, valueText } from "./values.js";
 
 /** @typedef {import("./frames.js").Frame} Frame */
 
@@ -136,7 +136,7 @@ class Presenter {
       const { when, value, format = "" } = follower.dataset;
       follower.removeAttribute("data-stale");
       if (when) {
-        follower.dataset.holds = Boolean(plainValue(storedValue(this.spec, frame, when)));
+        follower.dataset.holds = holds(storedValue(this.spec, frame, when));
       } else {
         const text = valueText(this.spec, frame, value.slice(this.id.length + 1), format);
         setText(follower, follower.localName === "mn" ? text.replaceAll("-", "−") : text);

@@ -15,6 +15,13 @@ function address(path) {
   return page.root + path.split("/").map(encodeURIComponent).join("/");
 }
 
+/** @param {string} url Relative to the site's root, or whole. An exported page holds its files as data URLs. */
+export function fileAddress(url) {
+  const held = inlined.get(url.replace(/[#?].*/s, ""));
+  if (held) return JSON.parse(held.textContent);
+  return /^(\w+:|[#?])/.test(url) ? url : page.root + url;
+}
+
 /** @param {string} path */
 export function runScript(path) {
   const script = element("script", { src: address(path) });

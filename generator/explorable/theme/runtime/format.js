@@ -83,7 +83,7 @@ function aligned(head, body, fill, align, width) {
 /** @param {any} stored A scalar as stored. @param {string} [spec] @returns {string} */
 export function formatValue(stored, spec = "") {
   if (stored === null || stored === undefined) return "–";
-  if (Array.isArray(stored)) return `[${stored.map((item) => formatValue(item)).join(", ")}]`;
+  if (Array.isArray(stored)) return `[${stored.map((item) => formatValue(item, spec)).join(", ")}]`;
   if (typeof stored === "boolean" && !spec) return stored ? "True" : "False";
   const [, given, align, sign, noNegativeZero, hash, zero, wide, separator, digits, letter = ""] =
     SPEC.exec(spec) ?? [];

@@ -2,7 +2,9 @@
 import { controls } from "./controls.js";
 import { one } from "./page.js";
 import { letGo } from "./progress.js";
+import { cellForVega } from "./rows.js";
 import { setControls, state } from "./state.js";
+import { asInstant } from "./vega.js";
 
 /** @typedef {import("./chart.js").Chart} Chart @typedef {{index: number, x: number, y: number}} Spot In pixels. */
 
@@ -14,13 +16,18 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 function spots({ view, spec, frame }, role) {
   const control = controls[spec.pick[role]];
   const offered = control.offered(state.setting);
+  /** @param {string} axis @param {unknown} cell */
+  const place = (axis, cell) => {
+    const scale = view.scale(spec.pick.scales[axis]);
+    const value = cellForVega(cell, spec.exactIntegers);
+    const along = scale(["time", "utc"].includes(scale.type) ? asInstant(value) : value);
+    return along + (scale.bandwidth?.() ?? 0) / 2;
+  };
   if (role !== "probe")
-    return offered.map((index) => ({ index, x: 0, y: 0, [role]: view.scale(role)(control.value(index)) }));
+    return offered.map((index) => ({ index, x: 0, y: 0, [role]: place(role, control.stored(index)) }));
   const table = frame?.tables.get(control.options.points);
   const [xs, ys] = ["x", "y"].map((axis) => table?.columns.get(control.options[axis])?.cells ?? []);
-  return offered
-    .slice(0, xs.length)
-    .map((index) => ({ index, x: view.scale("x")(xs[index]), y: view.scale("y")(ys[index]) }));
+  return offered.slice(0, xs.length).map((index) => ({ index, x: place("x", xs[index]), y: place("y", ys[index]) }));
 }
 
 /** @param {Spot[]} candidates @param {(spot: Spot) => number} cost @returns {number | undefined} */

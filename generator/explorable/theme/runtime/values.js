@@ -1,10 +1,13 @@
 /** The values that a frame prints. frames/values.py does the same for the default frame. */
 import { controls } from "./controls.js";
-import { formatValue } from "./format.js";
+import { formatValue, plainValue } from "./format.js";
 import { element } from "./page.js";
-import { rowsAt } from "./rows.js";
+import { rowsReached } from "./rows.js";
 
-/** @typedef {import("./frames.js").Frame} Frame @typedef {{controls: string[], cursors: Record<string, string>}} Names */
+/**
+ * @typedef {import("./frames.js").Frame} Frame
+ * @typedef {{controls: string[], cursors: Record<string, import("./rows.js").Cursor>}} Names
+ */
 
 /** @param {Names} figure @param {string} name */
 function controlNamed(figure, name) {
@@ -23,9 +26,15 @@ export function storedValue(figure, frame, name) {
   if (control) return control.stored(frame.setting[control.id]);
   if (frame.scalars.has(name)) return frame.scalars.get(name);
   const [tableName, ...rest] = name.split(".");
-  const [table, id] = [frame.tables.get(tableName), figure.cursors[tableName]];
+  const [table, cursor] = [frame.tables.get(tableName), figure.cursors[tableName]];
   const column = table?.columns.get(rest.join("."));
-  return table && column ? storedCell(column, rowsAt(table, controls[id], frame.setting[id]).at(-1) ?? -1) : null;
+  if (!table || !column) return null;
+  return storedCell(column, rowsReached(table, cursor, frame.setting[cursor.control], true).at(-1) ?? -1);
+}
+
+/** @param {any} stored Whether {when} shows its first text. */
+export function holds(stored) {
+  return Array.isArray(stored) ? stored.length > 0 : Boolean(plainValue(stored));
 }
 
 /** @param {Names} figure @param {Frame} frame @param {string} name @param {string} spec */

@@ -1,0 +1,90 @@
+"""Draws a chart at the sizes of its posters, measures it, and adjusts it to what that shows."""
+
+import math
+import re
+
+import orjson
+
+from explorable.charts.axes import fit_labels, print_years
+from explorable.charts.colours import keep_text_readable
+from explorable.charts.domains import Reach
+from explorable.charts.draft import Draft, Trace, in_every_group, marks
+from explorable.charts.expressions import names_in
+from explorable.charts.legends import fit_legends
+from explorable.charts.poster import Scene, Size, Stage
+from explorable.charts.sizes import PHONE, WIDTHS, reserve_room
+
+MOST_REHEARSALS = 6
+SMALLEST_GROWTH = 8
+LEGEND_SLACK = 20  # a legend may run down beside the x axis
+SMALLEST_ZOOM = 0.75  # a chart that sizes itself shrinks this far, and then scrolls
+
+
+def is_steady(draft: Draft, trace: Trace, reaches: dict[str, Reach], constant: set[str]) -> bool:
+    """Whether no frame moves the plot, so that it can be laid out once. `constant` names signals that never change."""
+    vega = draft.vega
+    guides = [*in_every_group(vega, "axes"), *in_every_group(vega, "legends")]
+    guided = [name for name in draft.scales if any(name in guide.values() for guide in guides)]
+    signals = names_in([guides, vega.get("title"), [draft.scales[name] for name in guided]]) - constant
+    moved = any(draft.from_the_frame(trace.signals[name]) for name in signals & trace.signals.keys())
+    return draft.fluid and not moved and not any(reach.follows for name, reach in reaches.items() if name in guided)
+
+
+def fit(stage: Stage, reaches: dict[str, Reach], width: int, heights: list[int]) -> tuple[list[Scene], list[int]]:
+    """The default frame at each poster's size, and the heights, grown by whatever wrapping has taken from the plot."""
+    draft = stage.draft
+    default = [draft.values.setting]
+    # Text can reach far past the plot, most of all at the ends of the scales.
+    has_text = any(mark["type"] in ("text", "image") for mark in marks(draft.vega))
+    extremes = [setting for reach in reaches.values() for setting in reach.extreme_settings if setting not in default]
+    settings = default + extremes[:MOST_REHEARSALS] * has_text
+    rehearsed = {size: stage.scenes(settings, size) for size in _sizes(width, heights)}
+    plain = [scenes[0] for scenes in rehearsed.values()]
+
+    before = _without_data(draft)
+    _fit_guides(draft, reaches, plain[0], width)
+    keep_text_readable(draft.vega, [scene for scenes in rehearsed.values() for scene in scenes])
+    if stage.steady:
+        reserve_room(draft.vega, {size: scenes for size, scenes in rehearsed.items() if size})
+    fitted = plain if _without_data(draft) == before else [stage.scenes(default, size)[0] for size in rehearsed]
+
+    growth = [_height_lost(*scenes) for scenes in zip(plain, fitted, strict=True)] if heights else []
+    if not any(growth):
+        return fitted, heights
+    heights = [heights[0] + growth[0], heights[1] + growth[-1]]
+    return [stage.scenes(default, size)[0] for size in _sizes(width, heights)], heights
+
+
+def _sizes(width: int, heights: list[int]) -> list[Size]:
+    if not heights:
+        return [None]
+    # A narrow panel's poster is close enough to a phone's width to serve there too.
+    return [(width, heights[0]), (PHONE, heights[1])] if width > 1.35 * PHONE else [(width, heights[0])]
+
+
+def _without_data(draft: Draft) -> bytes:
+    return orjson.dumps(draft.vega | {"data": None})
+
+
+def _fit_guides(draft: Draft, reaches: dict[str, Reach], scene: Scene, width: int) -> None:
+    widths = sorted({*WIDTHS, width})
+    if not draft.fluid:
+        width = max(PHONE, round(scene.content_width + scene.origin[0]))
+        widths = [width]
+        next(signal for signal in draft.vega["signals"] if signal["name"] == "viewWidth")["value"] = width
+    print_years(draft, reaches, scene)
+    fit_labels(draft, reaches, scene, width, widths)
+    fit_legends(draft.vega, scene, widths, may_move=draft.fluid)
+
+
+def _height_lost(plain: Scene, fitted: Scene) -> int:
+    """To guides above and below the plot, or needed by a legend beside it."""
+    beside = [legend.height - fitted.plot[1] - LEGEND_SLACK for legend in fitted.legends if legend.beside]
+    lost = max([plain.plot[1] - fitted.plot[1], *beside])
+    return math.ceil(lost) if lost > SMALLEST_GROWTH else 0
+
+
+def least_width(poster: str, draft: Draft) -> int:
+    """Vega cannot place a pointer on a shrunken chart, so one with selections keeps its size."""
+    width = float(re.findall(r' width="([\d.]+)"', poster)[0])
+    return round(width * (1 if draft.has_selections else SMALLEST_ZOOM))
