@@ -1,12 +1,15 @@
 """Scales hold still, whatever Vega does to the data on the way to them."""
 
 import json
+import random
 import re
 
 import altair as alt
 import numpy as np
 import pytest
 
+from explorable.charts.lettering import shortened
+from explorable.frames.orders import agrees, merge_orders
 from support.sites import Site
 
 MODULE = """
@@ -151,3 +154,41 @@ def test_vega_lites_own_features_work_in_the_trimmed_vega(site, read):
     small = first.locator(".mark-symbol path").first.get_attribute("d")
     first.hover()
     first.locator(f'.mark-symbol path:not([d="{small}"])').wait_for()
+
+
+def test_past_the_limit_a_sample_is_held_and_the_scale_widens_for_the_rest(site, read):
+    site.write({"content/m.py": """
+        import altair as alt
+        import explorable as ex
+
+        k = ex.slider(range(30_000))
+        odd = "k == 12346 ? 500 : k == 23456 ? datum.nothing.there : k % 100"
+        spike = alt.Chart(alt.Data(values=[{}])).transform_calculate(v=odd)
+        fig = ex.figure(chart=spike.mark_point().encode(x="v:Q"))
+    """}).build()  # fmt: skip
+    assert domains(site.dist, "fig")["x"]["fields"][0] == [0, 99]
+    reader = read(site.dist, "embed/m.fig.html")
+    for position, last in [(12346, 500), (3, 100)]:
+        labels = reader.slide("m.fig", "k", position).locator(".role-axis-label text").all_text_contents()
+        assert max(map(int, labels)) == last
+    assert reader.slide("m.fig", "k", 23456).locator(".role-mark path").count() == 0
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_merged_orders_agree_with_their_parts(seed):
+    rng = random.Random(seed)
+    whole = rng.sample(range(20), 20)
+    parts = [[one for one in whole if rng.random() < 0.4] for _ in range(3)]
+    merged = merge_orders(parts)
+    assert sorted(merged) == sorted({one for part in parts for one in part})
+    assert agrees(merged, parts[:1])
+    assert merge_orders([whole, *parts]) == merge_orders([parts[0], whole]) == whole
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_shortened_labels_stay_apart(seed):
+    rng = random.Random(seed)
+    words = ["Department", "of", "Agriculture", "Fisheries", "north", "south", "x" * 30, "1", "2"]
+    labels = list({" ".join(rng.choices(words, k=rng.randint(1, 6))) for _ in range(30)})
+    short = shortened(labels, 12, 130)
+    assert len({short.get(label, label) for label in labels}) == len(labels)

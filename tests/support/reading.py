@@ -73,6 +73,14 @@ class Reader:
         self.page.goto(self.base + path)
         return self
 
+    def in_another_tab(self):
+        """A fresh load of the same address, at the same size."""
+        other = Reader(self.page.context.new_page(), self.base)
+        other.problems = self.problems
+        other.page.set_viewport_size(self.page.viewport_size)
+        other.page.goto(self.page.url)
+        return other
+
     def figure(self, id):
         """The figure, scrolled to and with its current frame drawn."""
         figure = self.page.locator(f'figure[data-explorable="{id}"]').first

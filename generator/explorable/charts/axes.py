@@ -5,7 +5,7 @@ from functools import cache
 
 from explorable.catalog import Json
 from explorable.charts.domains import Reach
-from explorable.charts.draft import Draft, in_every_group
+from explorable.charts.draft import Draft, in_every_group, space_ticks
 from explorable.charts.lettering import shortened, text_width, wrapped
 from explorable.charts.poster import AxisShown, Scene
 from explorable.charts.sizes import by_width
@@ -37,8 +37,8 @@ def print_years(draft: Draft, reaches: dict[str, Reach], scene: Scene) -> None:
         extent = (name in reaches and reaches[name].extent) or extent_of([ticks.get(name, [])])
         if extent and extent[0] >= FIRST_YEAR and EARLIEST_LAST_YEAR <= extent[1] <= LAST_YEAR:
             guide["format"] = "f"
-            if all(float(end).is_integer() for end in extent):
-                guide.setdefault("tickMinStep", 1)
+            if all(float(end).is_integer() for end in extent):  # then no tick falls between two years
+                space_ticks(guide, name, 1)
 
 
 def fit_labels(draft: Draft, reaches: dict[str, Reach], scene: Scene, width: int, widths: list[int]) -> None:

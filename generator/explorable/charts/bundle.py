@@ -10,7 +10,7 @@ _MODULE = '"https://cdn.jsdelivr.net/npm/vega-{}/+esm"'
 _EXPORTS = {
     "View": "view@6.1.0",
     "parse": "parser@7.1.0",
-    "transforms": "dataflow@6.1.0",
+    "transforms, Pulse": "dataflow@6.1.0",
     "expressionFunction": "functions@6.1.0",
     "expressionInterpreter": "interpreter@2.0.0",
     "randomLCG, setRandom": "statistics@2.0.0",

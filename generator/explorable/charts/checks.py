@@ -7,7 +7,7 @@ from explorable.catalog import Json, Source
 from explorable.charts.cases import Cases, spread
 from explorable.charts.domains import Reach
 from explorable.charts.draft import Draft, Inputs, Trace, dataset_of, marks, split_domain, transforms, update_of
-from explorable.charts.expressions import columns_in, names_in, nodes, without_columns
+from explorable.charts.expressions import cannot_fail, columns_in, expressions, names_in, nodes, without_columns
 from explorable.charts.extremes import Question
 from explorable.charts.poster import Scene, Stage
 from explorable.charts.survey import Answer, survey
@@ -16,7 +16,7 @@ from explorable.frames.settings import Setting
 
 # The parts of a composite mark, which may well be empty: a box plot need have no outliers.
 COMPOSITE_STYLES = ("boxplot-", "errorbar-", "errorband-")
-FIRST_BATCH = 16
+FIRST_BATCH, MOST_TRIED = 16, 24
 
 
 def fields_on_log_scales(draft: Draft) -> dict[str, list[Json]]:
@@ -54,6 +54,13 @@ def refuse_zero_on_log_scales(draft: Draft, fields: dict[str, list[Json]], reach
 
 def _first_not_positive(answer: Answer) -> Setting | None:
     return next((one for one, (low, *_) in answer.found if isinstance(low, int | float) and low <= 0), None)
+
+
+def try_expressions(stage: Stage, vega_lite: Json) -> None:
+    """Where one of the author's could fail, draw the chart at more settings than its scales have called for."""
+    if not all(cannot_fail(node[key]) for node, key in expressions(vega_lite)):
+        settings, _ = Cases(stage.draft, [*stage.draft.sources, *stage.draft.params]).every()
+        stage.scenes([settings[position] for position in spread(len(settings), MOST_TRIED)], until="the end")
 
 
 def refuse_blank_layers(stage: Stage, trace: Trace, default: Scene) -> None:

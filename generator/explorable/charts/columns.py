@@ -19,9 +19,12 @@ SORTED_CHANNELS |= {"theta", "radius", "angle", "strokeWidth", "fillOpacity", "s
 # The keys under which a transform names the columns that it reads.
 COLUMN_KEYS = ["groupby", "fold", "flatten", "lookup", "on", "regression", "loess", "density", "quantile", "impute"]
 COLUMN_KEYS += ["stack", "pivot", "extent"]
+EXPRESSIONS = ("filter", "calculate", "test")
+LIMITS = [("scale", "domain"), ("scale", "domainMin"), ("scale", "domainMax"), ("axis", "values")]
+FIRST_YEAR, LAST_YEAR = 1000, 2999
 # Numbers that would be early in 1970 as milliseconds, with what they more likely are.
 NOT_MILLISECONDS = {
-    "years": (1000, 2999, "chart the column as :O or :Q, or return dates"),
+    "years": (FIRST_YEAR, LAST_YEAR, "chart the column as :O or :Q, or return dates"),
     "dates written as YYYYMMDD": (15000101, 22001231, "return pd.to_datetime(column, format='%Y%m%d')"),
     "seconds since 1970": (3e8, 5e9, "return pd.to_datetime(column, unit='s')"),
 }
@@ -62,23 +65,41 @@ class Columns:
                 if columns := [unescaped(column) for column in layer.columns_of(channel)]:
                     yield layer, name, channel, columns
 
-    def refuse_misread_dates(self, mistakes: Mistakes) -> None:
+    def check_dates(self, mistakes: Mistakes) -> set[str]:
+        """Refuses those that Vega would misread. Returns the columns of years, which it can be told to read."""
         dated = [
             (layer, column, channel)
             for layer, _, channel, columns in self._plain_channels()
-            if channel.get("type") == "temporal" or "timeUnit" in channel
+            if _is_dated(channel)
             for column in columns
         ]
         for layer in self.layers:
             timed = [node for node in nodes(layer.transforms) if "timeUnit" in node and "field" in node]
             dated += [(layer, unescaped(node["field"]), node) for node in timed]
+        years = set()
         for layer, column, channel in dated:
             samples = self._samples(layer, column)
             with mistakes.at():
-                if samples and all(type(sample) in (int, float) for sample in samples) and not _shows_time(channel):
-                    _refuse_other_units(column, min(samples), max(samples))
                 if any(isinstance(sample, str) and _DAY_AND_MONTH.match(sample) for sample in samples):
                     _refuse_unless_month_first(column, self._cells(layer, column))
+                if not samples or any(type(sample) not in (int, float) for sample in samples) or _shows_time(channel):
+                    continue
+                if all(FIRST_YEAR <= sample <= LAST_YEAR for sample in samples) and self._only_a_date(column):
+                    years.add(column)
+                else:
+                    _refuse_other_units(column, min(samples), max(samples))
+        return years
+
+    def _only_a_date(self, column: str) -> bool:
+        """Whether nothing in the chart takes the column for a number, or compares it with one."""
+        for layer, _, channel, columns in self._plain_channels():
+            limits = [(channel.get(part) or {}).get(key) for part, key in LIMITS if column in columns]
+            numbers = [end for limit in limits for end in (limit if isinstance(limit, list) else [limit])]
+            if (column in columns and not _is_dated(channel)) or any(type(end) in (int, float) for end in numbers):
+                return False
+            if column in _read_by_transforms(layer):
+                return False
+        return True
 
     def keep_categories_apart(self) -> dict[str, Source]:
         """JavaScript rounds integers past 2⁵³, so those that are categories go as text. Returns the sources."""
@@ -116,10 +137,7 @@ class Columns:
             if source := self._source(layer):
                 names = [name for node, key in _column_keys(layer) for name in _listed(node[key])]
                 names += [column for _, channel in layer.channels for column in layer.columns_of(channel)]
-                conditions = [channel.get("condition") for _, channel in layer.channels]
-                for node in nodes([layer.transforms, conditions]):
-                    tests = [node[key] for key in ("filter", "calculate", "test") if isinstance(node.get(key), str)]
-                    names += [column for test in tests for column in sorted(columns_in(test))]
+                names += _read_by_transforms(layer)
                 found += [(source, name) for name in dict.fromkeys(names) if name]
         return found
 
@@ -161,6 +179,19 @@ def refuse_missing_columns(named: list[tuple[Source, str]], vega: Json, values: 
                 values.require(
                     source.field, "table", next((one for one in readings[:2] if one in table.columns), in_a_list)
                 )
+
+
+def _read_by_transforms(layer: Layer) -> list[str]:
+    """The columns that its transforms and conditions name."""
+    conditions = [channel.get("condition") for _, channel in layer.channels]
+    tests = [node[key] for node in nodes([layer.transforms, conditions]) for key in EXPRESSIONS if key in node]
+    names = [column for test in tests if isinstance(test, str) for column in sorted(columns_in(test))]
+    keys = _column_keys(replace(layer, channels=[("test", {"test": test}) for test in tests]))
+    return names + [name for node, key in keys for name in _listed(node[key])]
+
+
+def _is_dated(channel: Json) -> bool:
+    return channel.get("type") == "temporal" or "timeUnit" in channel
 
 
 def _column_keys(layer: Layer) -> Iterator[tuple[Json, str]]:

@@ -15,7 +15,7 @@ from explorable.charts.fitting import fit, is_steady, least_width
 from explorable.charts.legends import set_legends_out
 from explorable.charts.pointing import checked_pick, defer_tooltips
 from explorable.charts.poster import SITE_ROOT, Stage, as_poster, without_guides
-from explorable.charts.sizes import GAP, WIDE
+from explorable.charts.sizes import GAP, WIDE, Box
 from explorable.charts.surfaces import draw_surfaces
 from explorable.charts.translate import Workshop, translate
 from explorable.errors import Mistakes, SiteError, suggest
@@ -67,7 +67,7 @@ def thumbnail(figure: FigureSpec, panel: Panel, workshop: Workshop) -> str:
     sources = {name: Source(**source) for name, source in runtime["sources"].items()}
     vega = without_guides(runtime["vega"])
     draft = Draft(vega, sources, runtime["params"], values, workshop.engine, runtime["fluid"], runtime["menus"])
-    stage = Stage(draft, runtime["feeds"], steady=False, addresses=runtime["addresses"])
+    stage = Stage(draft, runtime["feeds"], runtime["keepsView"], steady=False, addresses=runtime["addresses"])
     return as_poster(stage.scenes([values.setting], THUMBNAIL if draft.fluid else None)[0].svg)
 
 
@@ -84,18 +84,21 @@ def _compile_panel(panel: PanelSpec, values: Values, share: float, workshop: Wor
     colour_every_category(draft, reaches)
     draw_surfaces(draft.vega, draft.sources)
     defer_tooltips(draft)
-    set_legends_out(draft.vega)
+    set_legends_out(draft.vega, reaches)
 
     trace = draft.trace(draft.vega)
     fed = with_feeds(draft, draft.vega, trace, reuse=True)
     draft.vega = fed["vega"]
-    stage = Stage(draft, fed["feeds"], is_steady(draft, trace, reaches, constant), addresses.urls)
+    steady = fed["keepsView"] and is_steady(draft, trace, reaches, constant)
+    stage = Stage(draft, fed["feeds"], fed["keepsView"], steady, addresses.urls)
 
     count = len(values.figure.panels)
-    most_width = wanted.most_width(draft.scales, reaches) if wanted else None
-    width = min(round((WIDE - GAP * (count - 1)) * share), most_width or WIDE)
-    heights = wanted.heights(draft.scales, reaches, panel, alone=count == 1) if wanted else []
-    scenes, heights = fit(stage, reaches, width, heights)
+    box = Box(round((WIDE - GAP * (count - 1)) * share))
+    if wanted:
+        box.most_width = wanted.most_width(draft.scales, reaches)
+        box.heights = wanted.heights(draft.scales, reaches, panel, alone=count == 1)
+    scenes, box = fit(stage, reaches, box)
+    checks.try_expressions(stage, vega_lite)
     checks.refuse_blank_layers(stage, trace, scenes[0])
 
     runtime = stage.to_json() | {
@@ -106,14 +109,14 @@ def _compile_panel(panel: PanelSpec, values: Values, share: float, workshop: Wor
         "addresses": addresses.urls,
         "pick": pick,
         "fluid": draft.fluid,
-        "mostWidth": most_width,
+        "mostWidth": box.most_width,
     }
     posters = [as_poster(scene.svg) for scene in scenes]
     return Panel(
         vega_lite,
         runtime,
         round(100 * share),
-        (heights[0], heights[1]) if heights else None,
+        box.heights,
         0 if draft.fluid else least_width(posters[0], draft),
         has_own_background(draft.vega),
         posters,

@@ -159,7 +159,8 @@ def _hold_categories(draft: Draft, scale: Json, questions: list[Question], reach
     # Vega sorts the union, unless a category that the survey missed could then shift the others' colours.
     sort = whole.sort if whole.sorts_by_name and (scale["type"] != "ordinal" or not live) else None
     if live or others or (sort and len(questions) > 1 and not _one_answer_has_all(held, reach.answers)):
-        scale["domain"] = {"fields": [*others, held, *live]} | ({"sort": sort} if sort else {})
+        rows = [{"data": category} for category in held]  # Vega cannot take a bare null here
+        scale["domain"] = {"fields": [*others, rows, *live]} | ({"sort": sort} if sort else {})
     else:
         scale["domain"] = held
 

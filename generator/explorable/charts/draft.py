@@ -1,5 +1,6 @@
 """A chart's compiled Vega while it is being adjusted, and what Vega says about its parts."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -145,6 +146,14 @@ def with_inputs(vega: Json, names: Iterable[str]) -> list[Json]:
     for name in names:
         add(name)
     return list(ordered.values())
+
+
+def space_ticks(guide: Json, scale: str, step: float) -> None:
+    """Ask for no more ticks than fit `step` apart. Vega's own `tickMinStep` can still round to half of that."""
+    count = guide.get("tickCount", 5)
+    if not isinstance(count, str) and not (isinstance(count, dict) and "interval" in count):
+        wanted = count["signal"] if isinstance(count, dict) else count
+        guide["tickCount"] = {"signal": f"min({wanted}, max(1, abs(span(domain({json.dumps(scale)}))) / {step}))"}
 
 
 def split_domain(domain: object) -> tuple[list[Json], list[object]]:

@@ -12,6 +12,8 @@ RESERVED = {
     *("E", "PI", "NaN", "LN2", "LN10", "LOG2E", "LOG10E", "SQRT2", "SQRT1_2", "MIN_VALUE", "MAX_VALUE"),
     *("x_step", "y_step", "child_width", "child_height", "childWidth", "childHeight", "viewWidth"),
 }
+_TOTAL_FUNCTIONS = {"abs", "ceil", "floor", "round", "min", "max", "pow", "sqrt", "exp", "log", "sin", "cos", "atan2"}
+_TOTAL_FUNCTIONS |= {"if", "clamp", "isValid", "format", "toString", "toNumber", "year", "month", "hypot", "scale"}
 _TEXT = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _KEY = r"[{,]\s*\w+\s*:"
 _NAME = re.compile(rf"{_TEXT}|{_KEY}|(?<![\w.$])([^\W\d]\w*)(?!\w|\s*\()")
@@ -46,6 +48,13 @@ def columns_in(expression: str) -> set[str]:
 
 def without_columns(expression: str) -> str:
     return _COLUMN.sub(lambda found: "" if any(found.groups()) else found[0], expression)
+
+
+def cannot_fail(expression: str) -> bool:
+    """Whether it only does arithmetic on cells and signals. Reaching inside a missing value is an error."""
+    rest = re.sub(_TEXT, "", without_columns(expression)).replace("datum[", "(")
+    called = set(re.findall(r"(\w+)\s*\(", rest))
+    return called <= _TOTAL_FUNCTIONS and not re.search(r"[\w)\]]\s*\[|\.\s*[^\W\d]", rest)
 
 
 def renamed(expression: str, names: dict[str, str]) -> str:

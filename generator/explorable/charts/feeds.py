@@ -1,7 +1,10 @@
-"""Tells the runtime's plot.js how to bring a view from one frame to the next.
+"""Tells the runtime's plot.js how to bring a chart from one frame to the next.
 
-A feed is a dataset that rows enter by. Whenever anything changes that its rows pass through, all of them are replaced.
-Aggregates, facets and lists of categories remember earlier rows, so the plain way also empties the feed first.
+The plain way is a new view for each frame. There are two shortcuts, each for a list of transforms:
+
+1. The view is kept. A feed is a dataset that rows enter by. When anything changes that its rows pass through, it is
+   emptied, so that aggregates, facets and lists of categories forget them, and then filled again.
+2. Where nothing remembers rows, a feed is filled without being emptied first, and marks keep their SVG elements.
 """
 
 from explorable.catalog import Json
@@ -17,20 +20,24 @@ from explorable.charts.draft import (
 # Given new rows for all of their old ones, these keep nothing.
 FORGETFUL = {"filter", "formula", "fold", "window", "stack", "lookup", "isocontour"}
 GENERATORS = {"sequence", "graticule"}
+# Once emptied, so do these. A pivot keeps its first columns, and a joinaggregate the rounding of its sums.
+EMPTIABLE = FORGETFUL | GENERATORS | {"aggregate", "bin", "extent", "timeunit", "flatten", "project", "collect"}
+EMPTIABLE |= {"impute", "kde", "loess", "regression", "quantile", "geojson", "geopoint", "identifier"}
 # One SVG element for each row, which is worth keeping from frame to frame.
 ROW_MARKS = {"symbol", "rect", "rule", "text", "arc", "image"}
 ROW_NUMBER = "_row_"
 
 
 def with_feeds(draft: Draft, vega: Json, trace: Trace, reuse: bool) -> Json:
-    """The spec and its feeds. Without `reuse`, all go the plain way."""
+    """The spec and its feeds. Without `reuse`, the second shortcut is not taken."""
     datasets = in_every_group(vega, "data")
-    data, feeds = [], []
+    data, feeds, keeps_view = [], [], True
     for dataset in vega["data"]:
         name = dataset["name"]
         fed = [one for one in datasets if name in trace.data[one["name"]].data]
         needs = {need for one in fed for need in draft.from_the_frame(trace.data[one["name"]])}
         feed = {"name": name, "needs": sorted(needs), "flush": not reuse or _remembers(vega, fed)}
+        keeps_view &= not needs or _can_be_emptied(vega, fed)
         if name in draft.sources:
             feeds.append(feed)
         elif needs and (halves := _split(dataset, trace)):
@@ -39,9 +46,17 @@ def with_feeds(draft: Draft, vega: Json, trace: Trace, reuse: bool) -> Json:
             data.append(kept)
         data.append(dataset)
     vega = vega | {"data": data}
-    if reuse:
+    if reuse and keeps_view:
         _key_by_position(vega, feeds, trace)
-    return {"vega": vega, "feeds": feeds}
+    return {"vega": vega, "feeds": feeds, "keepsView": keeps_view}
+
+
+def _can_be_emptied(vega: Json, fed: list[Json]) -> bool:
+    """Rows and columns of facets cross their categories, and Vega keeps every such cell for good."""
+    steps = [transform for dataset in fed for transform in dataset.get("transform", ())]
+    facets = [mark["from"]["facet"] for mark in marks(vega) if "facet" in mark.get("from", {})]
+    crossed = any(one.get("cross") for one in [*steps, *(facet.get("aggregate", {}) for facet in facets)])
+    return not crossed and all(transform["type"] in EMPTIABLE for transform in steps)
 
 
 def _remembers(vega: Json, fed: list[Json]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from explorable.catalog import Json
 from explorable.charts.axes import FONT_SLACK, relabel
+from explorable.charts.domains import Reach
 from explorable.charts.draft import in_every_group
 from explorable.charts.lettering import shortened, text_width
 from explorable.charts.poster import LegendShown, Scene
@@ -30,10 +31,16 @@ def _option(legend: Json, vega: Json, name: str, default: Any = None) -> Any:
     return legend.get(name, vega["config"].get("legend", {}).get(name, default))
 
 
-def set_legends_out(vega: Json) -> None:
+def set_legends_out(vega: Json, reaches: dict[str, Reach]) -> None:
     """Before they are measured: titles beside rows, and rows one above another on a phone."""
+    held = {scale["name"] for scale in vega["scales"]} - {name for name, reach in reaches.items() if reach.follows}
     for legend in in_every_group(vega, "legends"):
-        if _option(legend, vega, "direction") == "horizontal" and not _option(legend, vega, "titleOrient"):
+        never_empty = any(name in legend.values() for name in held)  # Vega cannot centre a title beside no entries
+        if (
+            never_empty
+            and _option(legend, vega, "direction") == "horizontal"
+            and not _option(legend, vega, "titleOrient")
+        ):
             legend["titleOrient"] = "left"
     _stack_below(vega, STACKED_BELOW)
 
@@ -55,12 +62,12 @@ def fit_legends(vega: Json, scene: Scene, widths: list[int], may_move: bool) -> 
         orient = _option(legend, vega, "orient", "right")
         if not shown or orient not in ("top", "bottom", "left", "right"):
             continue
-        margin = VEGAS_PADDING + (0 if orient == "left" else scene.origin[0])
+        margin = VEGAS_PADDING + (0 if orient == "left" else scene.margins[0])
         if shown.symbols and shown.labels and _option(legend, vega, "columns") is None:
             _Fitting(vega, legend, shown, margin, may_move).apply(widths)
         if orient in ("top", "bottom"):
             in_a_row.append(shown.width + GAP_BETWEEN)
-    needed = sum(in_a_row) + scene.origin[0]
+    needed = sum(in_a_row) + scene.margins[0]
     if len(in_a_row) > 1 and needed > STACKED_BELOW:
         _stack_below(vega, needed)
 

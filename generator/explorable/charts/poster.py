@@ -52,8 +52,8 @@ class Scene:
 
     plot: list[float]  # width, height
     content_width: float  # with the marks, or all the plots of a chart that has several
-    origin: list[float]  # of the plot, inside the padding
-    overhang: list[float]  # how far marks reach past the plot: left, top, right, bottom
+    margins: list[float]  # what guides take around the plot: left, top, right, bottom
+    overhang: list[float]  # how far marks reach past the plot, likewise
     drawn: list[str]  # the names of the marks that show anything
     under: list[tuple[str, list[str | None]]]  # a text mark's name, and the colours that its items lie on
     axes: list[AxisShown]
@@ -67,11 +67,12 @@ class Stage:
 
     draft: Draft
     feeds: list[Json]
+    keeps_view: bool
     steady: bool  # whether its axes and legends are the same in every frame
     addresses: dict[str, str] = field(default_factory=dict)
 
     def to_json(self) -> Json:
-        return {"vega": self.draft.vega, "feeds": self.feeds, "steady": self.steady}
+        return {"vega": self.draft.vega, "feeds": self.feeds, "keepsView": self.keeps_view, "steady": self.steady}
 
     def scenes(self, settings: list[Setting], size: Size = None, until: str = "") -> list[Scene]:
         """The first has its SVG. With `until`, they end once that mark is drawn."""

@@ -5,7 +5,16 @@ import json
 from collections.abc import Callable
 
 from explorable.catalog import Json
-from explorable.charts.draft import DISCRETE_SCALES, Draft, in_every_group, marks, split_domain, transforms, update_of
+from explorable.charts.draft import (
+    DISCRETE_SCALES,
+    Draft,
+    in_every_group,
+    marks,
+    space_ticks,
+    split_domain,
+    transforms,
+    update_of,
+)
 from explorable.charts.expressions import nodes
 from explorable.charts.views import layers, views
 from explorable.errors import SiteError
@@ -13,6 +22,7 @@ from explorable.errors import SiteError
 # These keep their groups in a plain object, where the word "constructor" is taken already.
 GROUPED_IN_OBJECTS = {"stack", "window", "impute", "kde", "quantile", "regression", "loess"}
 ROW_ID = "_vgsid_"
+YEAR = 366 * 86_400_000
 
 
 def allow_any_category(vega: Json) -> None:
@@ -38,6 +48,20 @@ def place_dates(vega: Json) -> None:
             node["signal"] = json.dumps(node.pop("value"))
         if "signal" in node:
             node["signal"] = f"toDate({node['signal']})"
+
+
+def read_years(vega: Json, columns: set[str]) -> None:
+    """Vega reads the text "2019" as a year, and the number as milliseconds. A fraction is that part of the year."""
+    for column in columns:
+        cell = f"datum[{json.dumps(column, ensure_ascii=False)}]"
+        as_year = f"lerp([utc(floor({cell}), 0), utc(floor({cell}) + 1, 0)], {cell} % 1)"
+        for transform in transforms(vega):
+            if transform.get("expr") == f"toDate({cell})":
+                transform["expr"] = f"isNumber({cell}) && {cell} < 3000 ? {as_year} : toDate({cell})"
+    for scale in in_every_group(vega, "scales"):
+        if scale["type"] == "time" and any(part["field"] in columns for part in split_domain(scale.get("domain"))[0]):
+            for axis in (axis for axis in in_every_group(vega, "axes") if axis["scale"] == scale["name"]):
+                space_ticks(axis, scale["name"], YEAR)
 
 
 def reach_live_datums(vega: Json) -> None:

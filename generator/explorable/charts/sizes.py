@@ -9,7 +9,7 @@ from typing import Any
 from explorable.catalog import Json, PanelSpec
 from explorable.charts.domains import Reach
 from explorable.charts.draft import DISCRETE_SCALES
-from explorable.charts.poster import Scene
+from explorable.charts.poster import Scene, Size
 from explorable.charts.views import views
 
 # These match styles/figures.css.
@@ -18,6 +18,26 @@ DEFAULT_HEIGHT = 320
 GUIDES_HEIGHT, GUIDES_WIDTH = 70, 110  # what axes and a legend usually take
 WIDTHS = (240, PHONE, 400, 480, 560, 700, WIDE)  # a layout is worked out for each, and serves up to the next
 MOST_ROOM = 0.4  # of the chart, on any one side, for marks that reach past the plot
+
+
+@dataclass
+class Box:
+    """The room that a chart gets."""
+
+    column: int  # the panel's width in a wide page
+    most_width: int | None = None
+    heights: tuple[int, int] | None = None  # there and on a phone; None for a chart that sizes itself
+
+    @property
+    def width(self) -> int:
+        return min(self.column, self.most_width or WIDE)
+
+    @property
+    def poster_sizes(self) -> list[Size]:
+        if not self.heights:
+            return [None]
+        wide, phone = (self.width, self.heights[0]), (PHONE, self.heights[1])
+        return [wide, phone] if self.width > 1.35 * PHONE else [wide]  # a narrow poster serves a phone too
 
 
 @dataclass
@@ -39,15 +59,17 @@ class Wanted:
     def most_width(self, scales: dict[str, Json], reaches: dict[str, Reach]) -> int | None:
         return _pixels(self.width, _slots("x", scales, reaches), GUIDES_WIDTH)
 
-    def heights(self, scales: dict[str, Json], reaches: dict[str, Reach], panel: PanelSpec, alone: bool) -> list[int]:
+    def heights(
+        self, scales: dict[str, Json], reaches: dict[str, Reach], panel: PanelSpec, alone: bool
+    ) -> tuple[int, int]:
         """In a wide page, and on a phone."""
         rows = _slots("y", scales, reaches)
         height = _pixels(self.height, rows, GUIDES_HEIGHT)
         if rows and not isinstance(self.height, int | float):
             height = height or min(GUIDES_HEIGHT + 36 * rows, max(DEFAULT_HEIGHT, GUIDES_HEIGHT + 16 * rows))
-            return [height, panel.phone_height or height]
+            return height, panel.phone_height or height
         height = height or DEFAULT_HEIGHT
-        return [height, panel.phone_height or min(height, max(160, round(height * (0.85 if alone else 0.66))))]
+        return height, panel.phone_height or min(height, max(160, round(height * (0.85 if alone else 0.66))))
 
 
 def _pixels(size: Any, slots: int, guides: int) -> int | None:
@@ -80,7 +102,7 @@ def reserve_room(vega: Json, rehearsed: dict[tuple[int, int], list[Scene]]) -> N
     """A steady chart is laid out with no marks in it, so an unseen one stands in for those that reach past the plot."""
     needed = {}
     for (width, height), scenes in sorted(rehearsed.items()):
-        (left, top), (plot_width, plot_height) = scenes[0].origin, scenes[0].plot
+        (left, top, *_), (plot_width, plot_height) = scenes[0].margins, scenes[0].plot
         margins = [left, top, width - left - plot_width, height - top - plot_height]
         reaches = [max(scene.overhang[side] for scene in scenes) for side in range(4)]
         limits = [MOST_ROOM * length for length in (width, height, width, height)]

@@ -63,9 +63,10 @@ LOOK: Json = {
     "title": {"anchor": "start"},
     "range": {
         "category": list(colors.categories),
-        "diverging": [colors.blue, "#d9dce1", colors.orange],
-        "ramp": ["#a9cff0", colors.blue, "#4a3596"],
-        "heatmap": ["#d3e6f7", colors.blue, "#4a3596"],
+        # As schemes, since a plain list would start again after its third bin.
+        "diverging": {"scheme": [colors.blue, "#d9dce1", colors.orange]},
+        "ramp": {"scheme": ["#a9cff0", colors.blue, "#4a3596"]},
+        "heatmap": {"scheme": ["#d3e6f7", colors.blue, "#4a3596"]},
         "ordinal": {"scheme": "blues", "extent": [0.35, 1]},
     },
 }

@@ -42,7 +42,7 @@ def translate(panel: PanelSpec, values: Values, workshop: Workshop) -> tuple[Jso
     mistakes.raise_if_any()
 
     columns = Columns(spec, panel, values)
-    columns.refuse_misread_dates(mistakes)
+    years = columns.check_dates(mistakes)
     columns.keep_orders()
     sources = {name: _settled(source, values) for name, source in columns.keep_categories_apart().items()}
     named = columns.named()
@@ -62,6 +62,7 @@ def translate(panel: PanelSpec, values: Values, workshop: Workshop) -> tuple[Jso
     repairs.allow_any_category(vega)
     repairs.reach_live_datums(vega)
     repairs.place_dates(vega)
+    repairs.read_years(vega, years)
     repairs.clip_to_fixed_domains(vega)
     read_data_files(vega, workshop.folders)
     _unescape_titles(vega, plain_names)

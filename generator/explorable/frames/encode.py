@@ -54,7 +54,7 @@ def category_orders(columns: Mapping[Any, Any]) -> dict[str, list[Any]]:
     for name, cells in columns.items():
         if isinstance(cells, list | tuple | range | np.ndarray):
             continue
-        import narwhals
+        import narwhals.stable.v2 as narwhals
 
         series = narwhals.from_native(cells, series_only=True, pass_through=True)
         if series is not cells and narwhals.is_ordered_categorical(series):

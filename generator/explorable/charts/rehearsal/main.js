@@ -12,7 +12,7 @@ import { describeScene } from "./scene.js";
 const host = /** @type {any} */ (globalThis);
 host.setInterval = host.clearInterval = () => {};
 host.structuredClone = (/** @type {unknown} */ value) => JSON.parse(JSON.stringify(value));
-const vega = startVega(host.explorableVega);
+const vega = startVega(host.explorableVega, true);
 
 /** As charts/lettering.py measures. @param {any} item @param {unknown} line */
 vega.textMetrics.width = (item, line) => {
@@ -32,12 +32,16 @@ async function* drawEach(plot, { tables, cases }, size) {
   const made = tables.map(({ length, columns }) =>
     Array.from({ length }, (_, row) => Object.fromEntries(columns.map(([name, cells]) => [name, cells[row]]))),
   );
-  for (const [number, { rows, signals }] of cases.entries()) {
-    const chosen = Object.fromEntries(Object.entries(rows).map(([name, table]) => [name, made[table]]));
-    await plot.draw({ rows: chosen, signals }, size).catch((error) => {
-      throw Object.assign(new Error(error.message), { case: number });
-    });
-    yield number;
+  try {
+    for (const [number, { rows, signals }] of cases.entries()) {
+      const chosen = Object.fromEntries(Object.entries(rows).map(([name, table]) => [name, made[table]]));
+      await plot.draw({ rows: chosen, signals }, size).catch((error) => {
+        throw Object.assign(new Error(error.message), { case: number });
+      });
+      yield number;
+    }
+  } finally {
+    plot.close();
   }
 }
 
@@ -79,7 +83,7 @@ class Ranking {
 /** @type {Record<string, (request: any) => any>} */
 const functions = {
   /** What each dataset, signal, scale and mark is made from. */
-  inputs: ({ spec }) => traceInputs(vega.parse(spec, undefined, { ast: true })),
+  inputs: ({ spec }) => traceInputs(vega.parse(spec)),
 
   /** The domain of each scale in each case. */
   async domains({ spec, frames, questions }) {

@@ -79,10 +79,11 @@ export function describeScene(view) {
   const bounds = plot.bounds.clone().set(0, 0, plot.width, plot.height);
   for (const mark of plot.items) if (["mark", "scope"].includes(mark.role)) bounds.union(mark.bounds);
   const visible = (/** @type {any} */ item) => !item.lost && item.defined !== false;
+  const [left, top] = view.origin();
   return {
     plot: [plot.width, plot.height],
     content_width: bounds.x2,
-    origin: view.origin(),
+    margins: [left, top, Math.max(0, plot.bounds.x2 - plot.width), Math.max(0, plot.bounds.y2 - plot.height)],
     overhang: [-bounds.x1, -bounds.y1, bounds.x2 - plot.width, bounds.y2 - plot.height],
     drawn: ofRole("mark").flatMap((mark) => (mark.items.some(visible) ? mark.name : [])),
     under: ofRole("mark").flatMap((mark) => (mark.marktype === "text" ? [[mark.name, fillsUnder(mark)]] : [])),

@@ -41,14 +41,14 @@ export class Chart {
     this.spec = spec;
     this.box = element("div", { className: "live", ariaHidden: "true" });
     one(".chart", panel).append(this.box);
-    this.plot = new Plot(vega, spec, {
+    const options = {
       renderer: "svg",
       container: this.box,
       bind: element("div"), // or Vega adds a form of its own to the figure
       hover: true,
       loader: vettedLoader(spec.addresses),
-    });
-    this.view = this.plot.view;
+    };
+    this.plot = new Plot(vega, spec, options, attachTooltips);
     /** @type {Map<string, {table: Table, chosen: string, rows: import("./plot.js").Row[]}>} */
     this.latest = new Map();
     /** @type {Frame | undefined} */
@@ -60,7 +60,6 @@ export class Chart {
     this.drawing = Promise.resolve();
     this.observer = new ResizeObserver(() => this.measure() && this.inputs && this.redraw());
     this.observer.observe(panel);
-    attachTooltips(this.view);
     if (spec.pick) attachPicking(this);
   }
 
@@ -116,6 +115,6 @@ export class Chart {
 
   dispose() {
     this.observer.disconnect();
-    this.view.finalize();
+    this.plot.close();
   }
 }

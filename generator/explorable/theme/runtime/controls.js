@@ -5,6 +5,7 @@ import { page } from "./page.js";
 /** @typedef {import("./page.js").Setting} Setting */
 
 export const ABSENT = -1;
+const DECIMAL = /^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i;
 
 export class Control {
   /** @param {any} stored */
@@ -61,13 +62,12 @@ export class Control {
 
   /** @param {string} spelling @returns {number | undefined} */
   find(spelling) {
-    let near;
-    for (let index = 0; index < this.count; index++) {
-      const own = this.spelling(index);
-      if (own === spelling) return index;
-      if (spelling.trim() && Number(own) === Number(spelling)) near ??= index;
+    const spellings = [spelling];
+    if (DECIMAL.test(spelling)) spellings.push(formatValue({ float: String(Number(spelling) || 0) }, ".12g"));
+    if (/^(true|false|none)$/i.test(spelling)) spellings.push(spelling.toLowerCase().replace("none", "null"));
+    for (const wanted of spellings) {
+      for (let index = 0; index < this.count; index++) if (this.spelling(index) === wanted) return index;
     }
-    return near;
   }
 
   /** @returns {string[]} This control's id and those of the controls that it depends on. */

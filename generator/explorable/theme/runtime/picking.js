@@ -13,12 +13,12 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** Where each value of a picked control lies. One on a single axis lies at 0 on the other.
  * @param {Chart} chart @param {string} role @returns {Spot[]} */
-function spots({ view, spec, frame }, role) {
+function spots({ plot, spec, frame }, role) {
   const control = controls[spec.pick[role]];
   const offered = control.offered(state.setting);
   /** @param {string} axis @param {unknown} cell */
   const place = (axis, cell) => {
-    const scale = view.scale(spec.pick.scales[axis]);
+    const scale = plot.view.scale(spec.pick.scales[axis]);
     const value = cellForVega(cell, spec.exactIntegers);
     const along = scale(["time", "utc"].includes(scale.type) ? asInstant(value) : value);
     return along + (scale.bandwidth?.() ?? 0) / 2;
@@ -39,7 +39,7 @@ function cheapest(candidates, cost) {
 
 /** @param {Chart} chart */
 export function attachPicking(chart) {
-  const { panel, view, spec } = chart;
+  const { panel, plot, spec } = chart;
   const roles = ["x", "y", "probe"].filter((role) => spec.pick[role]);
   const ids = roles.map((role) => spec.pick[role]);
 
@@ -55,8 +55,8 @@ export function attachPicking(chart) {
     if (!svg || !chart.frame) return;
     const [{ left, top, width }, [originX, originY], padding] = [
       svg.getBoundingClientRect(),
-      view.origin(),
-      view.padding(),
+      plot.view.origin(),
+      plot.view.padding(),
     ];
     const zoom = svg.width.baseVal.value / width;
     const [x, y] = [
@@ -86,7 +86,7 @@ export function attachPicking(chart) {
   });
   panel.addEventListener("lostpointercapture", () => (undecided = undefined));
   panel.addEventListener("keydown", (event) => {
-    if (!ARROWS[event.key] || !chart.frame || event.altKey || event.metaKey) return;
+    if (!ARROWS[event.key] || !plot.view || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [dx, dy] = ARROWS[event.key];
     move((candidates, role) => {

@@ -1,58 +1,89 @@
-/** A Vega view that goes from frame to frame and always ends as a new view would. The build draws posters with it too. */
+/**
+ * A chart that goes from frame to frame and always ends as a new Vega view would. The build draws with it too.
+ * The plain way is that new view. charts/feeds.py says when the old one may be given new rows instead.
+ */
 
 /**
  * @typedef {Record<string, any>} Row
- * @typedef {{name: string, needs: string[], flush: boolean, kept?: string}} Feed See charts/feeds.py.
- * @typedef {{vega: any, feeds: Feed[], steady: boolean}} PlotSpec
+ * @typedef {{name: string, needs: string[], flush: boolean, kept?: string}} Feed
+ * @typedef {{vega: any, feeds: Feed[], keepsView: boolean, steady: boolean}} PlotSpec
  * @typedef {{rows: Record<string, Row[]>, signals: Record<string, any>}} Inputs Unchanged rows are the same array.
  * @typedef {[number, number] | null} Size Null for a chart that sizes itself.
  */
 
 const SEED = 1;
+const STORE = "_store"; // ends the name of the dataset that holds a selection
 
 export class Plot {
-  /** @param {any} vega @param {PlotSpec} spec @param {object} [options] Those of a Vega view. */
-  constructor(vega, spec, options = {}) {
+  /** @param {any} vega @param {PlotSpec} spec @param {object} [options] Those of a Vega view.
+   * @param {(view: any) => void} [adopt] Called with each new view. */
+  constructor(vega, spec, options = {}, adopt = () => {}) {
     this.vega = vega;
     this.spec = spec;
-    const flow = vega.parse(structuredClone(spec.vega), undefined, { ast: true });
-    this.view = new vega.View(flow, { expr: vega.evaluator, ...options });
-    this.view.cleanThreshold = 0; // or Vega holds on to 10,000 removed marks, and the surfaces behind them
+    this.options = options;
+    this.adopt = adopt;
+    this.keepsView = spec.keepsView;
+    /** @type {any} */
+    this.view = undefined;
     /** @type {Record<string, unknown>} The rows and signals that are drawn. */
     this.shown = {};
     /** @type {string | undefined} */
-    this.laidOutFor = undefined;
+    this.shownSize = undefined;
     this.usesChance = false;
   }
 
   /** @param {Inputs} inputs @param {Size} size */
-  async draw({ rows, signals }, size) {
-    const afresh = this.laidOutFor !== String(size);
-    if (afresh) await this.layOut(Object.keys(signals), size);
+  async draw(inputs, size) {
     /** @type {Record<string, unknown>} */
-    const wanted = { ...rows, ...signals };
-    const changed = (/** @type {string} */ name) => !Object.is(wanted[name], this.shown[name]);
+    const wanted = { ...inputs.rows, ...inputs.signals };
+    const changed = Object.keys(wanted).filter((name) => !Object.is(wanted[name], this.shown[name]));
+    const resized = this.shownSize !== String(size);
+    if (!changed.length && !resized) return;
+    this.shownSize = undefined; // until it has succeeded
+    // An expression of the author's may fail while the view has no rows.
+    if (this.keepsView) await this.update(inputs, size, resized, changed).catch(() => (this.keepsView = false));
+    if (!this.keepsView) await this.renew(inputs, size);
+    [this.shown, this.shownSize] = [wanted, String(size)];
+  }
+
+  /** @param {Inputs} inputs @param {Size} size */
+  async renew({ rows, signals }, size) {
+    const selections = this.view && this.selections();
+    const kept = new Map(this.spec.feeds.map((feed) => [feed.name, feed.kept]));
+    const data = this.spec.vega.data.map((/** @type {any} */ one) => ({ source: kept.get(one.name), ...one }));
+    this.open({ ...this.spec.vega, data });
+    for (const name in signals) this.view.signal(name, signals[name]);
+    for (const name in rows) this.replace(name, rows[name]);
+    this.resize(size);
+    await this.run();
+    if (selections) await this.view.setState(selections).runAsync();
+  }
+
+  /** @param {Inputs} inputs @param {Size} size @param {boolean} resized @param {string[]} changed */
+  async update({ rows, signals }, size, resized, changed) {
     // Random numbers fall to the same rows only if all rows draw them again.
-    const stale = this.spec.feeds.filter((feed) => afresh || this.usesChance || feed.needs.some(changed));
-    if (!afresh) await this.empty(stale.filter((feed) => feed.flush));
-    this.shown = {}; // until the run has succeeded
-    for (const [name, value] of Object.entries(signals)) this.view.signal(name, value);
+    const everything = resized || this.usesChance;
+    const stale = this.spec.feeds.filter((feed) => everything || feed.needs.some((name) => changed.includes(name)));
+    if (resized) await this.layOut(Object.keys(signals), size);
+    else await this.empty(stale.filter((feed) => feed.flush));
+    for (const name in signals) this.view.signal(name, signals[name]);
     for (const { name, kept } of stale) this.replace(name, kept ? this.keptRows(kept) : rows[name]);
     if (!this.spec.steady) this.resize(size);
     await this.run();
-    this.shown = wanted;
   }
 
   /** With no frame in it, so that the plot's place does not depend on which frame came first.
    * @param {string[]} signals @param {Size} size */
   async layOut(signals, size) {
-    for (const { name, value } of this.spec.vega.signals ?? []) {
-      if (signals.includes(name)) this.view.signal(name, value);
-    }
+    if (!this.view) this.open(this.spec.vega);
+    for (const { name, value } of this.spec.vega.signals) if (signals.includes(name)) this.view.signal(name, value);
     for (const feed of this.spec.feeds) this.replace(feed.name, []);
-    this.resize(size);
+    if (this.spec.steady) {
+      this.resize(size);
+      await this.run();
+      this.view.resize(); // Vega measures labels before it has narrowed the plot, which moves them
+    }
     await this.run();
-    this.laidOutFor = String(size);
   }
 
   /** Vega then forgets the order and the running sums of the rows that it had.
@@ -62,10 +93,33 @@ export class Plot {
     if (feeds.length) await this.run();
   }
 
+  /** @param {any} spec */
+  open(spec) {
+    const flow = this.vega.parse(structuredClone(spec));
+    this.close();
+    this.view = new this.vega.View(flow, { expr: this.vega.evaluator, ...this.options });
+    this.adopt(this.view);
+  }
+
+  close() {
+    this.view?.finalize();
+  }
+
+  /** What the reader has selected, if anything can be. */
+  selections() {
+    const stores = this.spec.vega.data
+      .map((/** @type {any} */ one) => one.name)
+      .filter((/** @type {string} */ name) => name.endsWith(STORE));
+    const prefixes = stores.map((/** @type {string} */ name) => `${name.slice(0, -STORE.length)}_`);
+    const signals = (/** @type {string} */ name) => prefixes.some((/** @type {string} */ one) => name.startsWith(one));
+    const data = (/** @type {string} */ name) => stores.includes(name);
+    return stores.length ? this.view.getState({ data, signals }) : undefined;
+  }
+
   /** @param {string} name @param {Row[]} rows They are copied, since Vega writes in those that it is given. */
   replace(name, rows) {
     const changes = this.view.changeset().remove(() => true);
-    this.view.change(name, changes.insert(rows.map((row) => ({ ...row }))).clean(true));
+    this.view.change(name, changes.insert(rows.map((row) => ({ ...row }))));
   }
 
   /** @param {string} name @returns {Row[]} Without the symbol by which Vega knows each. */
@@ -75,7 +129,8 @@ export class Plot {
 
   /** @param {Size} size */
   resize(size) {
-    if (size) this.view.signal("viewWidth", size[0]).width(size[0]).height(size[1]);
+    const force = { force: true }; // these signals now hold the plot's size, which the new size may happen to equal
+    if (size) this.view.signal("viewWidth", size[0]).signal("width", size[0], force).signal("height", size[1], force);
     this.view.resize();
   }
 

@@ -57,37 +57,63 @@ function prepare({ ast }) {
  * @param {(item: any, _: any) => number} encode @param {{marktype: string, channels: object}} encoding */
 function leavingOutLost(encode, { marktype, channels }) {
   const places = PLACES.filter((place) => place in channels);
-  const [property, off] = JOINED_MARKS.includes(marktype) ? ["defined", false] : ["opacity", 0];
+  const joined = JOINED_MARKS.includes(marktype);
+  const hidden = joined ? { defined: false } : { opacity: 0, x: 0, y: 0, x2: 0, y2: 0, width: 0, height: 0 };
   if (!places.length || marktype === "group") return encode;
   return (/** @type {any} */ item, /** @type {any} */ _) => {
-    if (item.lost) item[property] = undefined;
+    if (item.lost) for (const property in hidden) item[property] = undefined;
     const changed = encode(item, _) || item.lost;
     item.lost = item.mark.role === "mark" && !places.every((place) => isFinite(item[place]));
-    if (item.lost) Object.assign(item, { [property]: off, x: 0, y: 0, x2: 0, y2: 0, width: 0, height: 0 });
+    if (item.lost) Object.assign(item, hidden);
     return changed || item.lost;
   };
 }
 
-/** @param {any} interpreter Vega's own, which stands in for the eval that a Content-Security-Policy may forbid. */
-function evaluator(interpreter) {
+/** The build may have tried only a sample of the frames. In the others, what cannot be worked out is missing.
+ * @param {Function} evaluate */
+function forgiving(evaluate) {
+  return (/** @type {unknown} */ first, /** @type {unknown} */ second) => {
+    try {
+      return evaluate(first, second);
+    } catch (error) {
+      console.warn(error);
+    }
+  };
+}
+
+/** @param {any} interpreter Vega's own, which stands in for the eval that a Content-Security-Policy may forbid.
+ * @param {(evaluate: any) => any} guard */
+function evaluator(interpreter, guard) {
   /** @type {Record<string, Function>} */
   const made = {};
   for (const kind of ["operator", "parameter", "event", "handler"]) {
     made[kind] = (/** @type {any} */ context, /** @type {any} */ expression) => {
       prepare(expression);
-      return interpreter[kind](context, expression);
+      return guard(interpreter[kind](context, expression));
     };
   }
   made.encode = (/** @type {any} */ context, /** @type {any} */ encoding) => {
     Object.values(encoding.channels).forEach(prepare);
-    return leavingOutLost(interpreter.encode(context, encoding), encoding);
+    return leavingOutLost(guard(interpreter.encode(context, encoding)), encoding);
   };
   return made;
 }
 
-/** @param {(clock: typeof UtcDate) => any} bundle */
-export function startVega(bundle) {
+/** Axes and legends keep their labels in a plain object, by value, where "__proto__" cannot be kept.
+ * @param {any} flow */
+function keyLabelsSafely(flow) {
+  for (const { type, params } of flow.operators) {
+    if (type === "datajoin" && params.key?.$field === "value") params.key = { $key: ["value", "value"] };
+    if (params?.subflow) keyLabelsSafely(params.subflow.$subflow);
+  }
+  return flow;
+}
+
+/** @param {(clock: typeof UtcDate) => any} bundle @param {boolean} [strict] Whether a failing expression throws. */
+export function startVega(bundle, strict = false) {
   const vega = bundle(UtcDate);
+  // Vega keeps emptied groups and removed marks unless a change asks it not to, and some transforms drop that wish.
+  vega.Pulse.prototype.cleans = true;
   const inrange = vega.expressionFunction("inrange");
   vega.expressionFunction("withDates", withDates);
   vega.expressionFunction(
@@ -98,5 +124,9 @@ export function startVega(bundle) {
   // The interpreter lacks the first, and takes a single number for a year in the second.
   vega.expressionFunction("hypot", Math.hypot);
   vega.expressionFunction("datetime", (/** @type {any[]} */ ...parts) => new UtcDate(...parts));
-  return { ...vega, evaluator: evaluator(vega.expressionInterpreter) };
+  return {
+    ...vega,
+    parse: (/** @type {any} */ spec) => keyLabelsSafely(vega.parse(spec, undefined, { ast: true })),
+    evaluator: evaluator(vega.expressionInterpreter, strict ? (evaluate) => evaluate : forgiving),
+  };
 }
