@@ -15,7 +15,8 @@ LAYOUT_SHIFT = """async () => {
 
 OVERFLOWING = """() => {
   const edge = document.documentElement.clientWidth;
-  const outside = [...document.querySelectorAll("body *:not(svg *, pre *, .table *, .maths *, .natural *)")].filter((element) => {
+  const mustFit = document.querySelectorAll("body *:not(svg *, pre *, .table *, .maths *, .natural *)");
+  const outside = [...mustFit].filter((element) => {
     const { left, right, width } = element.getBoundingClientRect();
     return width > 1 && (left < -0.5 || right > edge + 0.5) && element.checkVisibility();
   });
