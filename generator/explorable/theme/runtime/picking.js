@@ -4,7 +4,7 @@ import { one } from "./page.js";
 import { letGo } from "./progress.js";
 import { cellForVega } from "./rows.js";
 import { setControls, state } from "./state.js";
-import { asInstant } from "./vega.js";
+import { asInstant } from "./dates.js";
 
 /** @typedef {import("./chart.js").Chart} Chart @typedef {{index: number, x: number, y: number}} Spot In pixels. */
 
