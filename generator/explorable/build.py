@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from explorable.cache.intact import last_catalog
+from explorable.cache.last_catalog import last_catalog
 from explorable.cache.store import make_cache
 from explorable.catalog import Catalog
 from explorable.charts.files import Folders
@@ -68,10 +68,13 @@ def assemble(request: Request, mistakes: Mistakes) -> Built:
 def compute(request: Request, figures: Figures) -> Catalog:
     if not (modules := request.site.sources(".py")):
         return Catalog()
-    catalog: Catalog | None = last_catalog(request.site, request.cache)
+    catalog: Catalog | None = last_catalog(request.site, request.cache, request.present())
     if catalog is None:
         charts_likely = any(b"chart" in module.read_bytes() for module in modules)
         catalog = ask(request, meanwhile=figures.warm_up if charts_likely else lambda: None)
+    if catalog.disturbed:
+        print("A file changed while steps were reading it, so they run again.", file=sys.stderr)
+        catalog = ask(request)
     return catalog
 
 

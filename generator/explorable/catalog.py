@@ -105,7 +105,7 @@ class Catalog:
     broken: set[str] = field(default_factory=set)  # modules and names whose mistake is already reported
     mistakes: Mistakes = field(default_factory=Mistakes)
     libraries: dict[str, str] = field(default_factory=dict)
-    sources: dict[str, str] = field(default_factory=dict)  # each local module's file → digest
+    disturbed: bool = False  # a file changed while steps were using it
     runs: int = 0
     claims: int = 0
 

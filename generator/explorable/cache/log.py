@@ -66,6 +66,7 @@ class Log:
     def append(self, items: list[tuple[int, bytes]]) -> None:
         entries = [(key, len(data), zlib.crc32(data)) for key, data in items]
         listing = marshal.dumps(entries)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("ab") as file:
             file.truncate(self._end)  # drops what a killed build left half written
             file.write(HEAD.pack(len(listing), zlib.crc32(listing)) + listing)

@@ -46,11 +46,15 @@ def remove(path: Path) -> None:
         path.unlink(missing_ok=True)
 
 
+def size_of(path: Path) -> int:
+    return sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
+
+
 def prune(folder: Path, used: set[Path], spare_bytes: int = 0, spare_files: int = 0) -> None:
     """Remove what is unused, except for the newest files: an edit that is undone then costs nothing."""
     unused = [path for path in folder.glob("*") if path not in used]
     for path in sorted(unused, key=lambda path: -path.stat().st_mtime_ns):
-        spare_bytes -= path.stat().st_size
+        spare_bytes -= size_of(path)
         spare_files -= 1
         if spare_bytes < 0 or spare_files < 0:
             remove(path)

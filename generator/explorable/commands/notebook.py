@@ -4,7 +4,7 @@ import tempfile
 from html import escape
 from pathlib import Path
 
-from explorable.cache.log import Log
+from explorable.cache.things import Things
 from explorable.catalog import Catalog
 from explorable.charts.files import Folders
 from explorable.charts.library import Figures
@@ -13,12 +13,11 @@ from explorable.config import Config, Site, default_labels
 from explorable.load.describe import describe_figure
 from explorable.load.graph import Graph, admit
 from explorable.model.figures import Figure
-from explorable.model.steps import AnyStep
 from explorable.pages.assets import script
 from explorable.pages.layout import Layout
 from explorable.pages.templates import Templates
 from explorable.sweep.gather import gather
-from explorable.sweep.jobs import Job
+from explorable.sweep.jobs import make_jobs
 from explorable.sweep.local import Inline
 from explorable.sweep.progress import Progress
 from explorable.sweep.schedule import sweep
@@ -45,13 +44,8 @@ def _compute(figure: Figure, folder: Path, limit: int) -> Catalog:
     spec = describe_figure(figure)
     catalog, graph = Catalog(controls={control.id: control for control in spec.controls}), Graph([figure])
     admit(graph, figure.steps, limit)
-    jobs: dict[AnyStep, Job] = {}
-    for number, step in enumerate(graph.steps.values()):
-        forms = ["values", "frames"] if step in figure.steps else ["values"]
-        logs = {form: Log(folder / f"{number}.{form}") for form in forms}
-        jobs[step] = Job(step, "", {}, logs, [jobs[feeder] for feeder in dict.fromkeys(step.inputs.values())])
-        jobs[step].find_missing()
-    failures = sweep(list(jobs.values()), Inline(graph), lambda seen: None, Progress(list(jobs.values()), quiet=True))
+    jobs = make_jobs(graph, Things(lambda value: False), lambda step: folder / str(step.serial))
+    failures = sweep(list(jobs.values()), Inline(graph), lambda *_: None, Progress(list(jobs.values()), quiet=True))
     catalog.mistakes.extend(mistake for mistakes in failures.values() for mistake in mistakes)
     gather(graph, jobs, folder, catalog)
     figure.look_up = None  # its chunks are about to be deleted

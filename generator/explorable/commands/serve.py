@@ -142,17 +142,14 @@ def _watch(root: Path, jobs: int | None, status: Status) -> None:
         touched = {Path(path) for _, path in changes if path not in written}  # a step's own log is no reason
         if not number or any(not sources.isdisjoint([path, *path.parents]) for path in touched):
             status.rebuild(root, jobs)
-            written = getattr(store.load(root / ".explorable" / "inputs"), "written", set())
+            written = getattr(store.load(root / ".explorable" / "watched"), "written", set())
             now_outside, inside = _dependencies(root)
             if not now_outside <= outside:
                 return
 
 
 def _dependencies(root: Path) -> tuple[set[Path], set[Path]]:
-    inputs, computed = (store.load(root / ".explorable" / name) for name in ("inputs", "computed"))
-    names = [subject for kind, subject in getattr(inputs, "states", ()) if kind in ("file", "data", "named")]
-    names += computed.catalog.sources if computed else ()
-    paths = {Path(os.path.normpath(root / name)) for name in names}
+    paths = set(map(Path, getattr(store.load(root / ".explorable" / "watched"), "read", ())))
     paths |= {path.resolve() for path in paths if os.path.islink(path)}
-    outside = {path for path in paths if not path.is_relative_to(root) and os.path.exists(path)}
-    return outside, {path for path in paths if path.is_relative_to(root) and not path.is_relative_to(root / "content")}
+    outside = {path for path in paths if not path.is_relative_to(root) and os.path.isfile(path)}
+    return outside, {path for path in paths if root in path.parents and not path.is_relative_to(root / "content")}

@@ -22,6 +22,7 @@ class Graph:
     figures: list[Figure] = field(default_factory=list)
     steps: dict[str, AnyStep] = field(default_factory=dict)  # each after its inputs
     claims: list[Claim] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
     too_large: bool = False
 
     def figures_of(self, step: AnyStep) -> list[Figure]:
@@ -30,7 +31,7 @@ class Graph:
 
 def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
     definitions, catalog.broken = import_site(files, catalog.mistakes)
-    graph = Graph(claims=[found for found in definitions if isinstance(found, Claim)])
+    graph = Graph(claims=[found for found in definitions if isinstance(found, Claim)], definitions=definitions)
     for found in definitions:
         found.take_name()
     for figure in (found for found in definitions if isinstance(found, Figure)):

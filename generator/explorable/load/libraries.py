@@ -1,10 +1,12 @@
 """Telling installed libraries from the author's own files."""
 
 import os
+import re
 import site
 import sys
 import sysconfig
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 
 from explorable.digests import digest
@@ -30,7 +32,7 @@ def is_library(path: str) -> bool:
 
 
 def installed_digest() -> str:
-    """Changes when Python, any installed package or this generator does. Imports nothing."""
+    """Changes when any installed package does. Imports nothing."""
     found = []
     for folder in {os.path.abspath(entry) for entry in sys.path}:
         if os.path.isdir(folder):
@@ -38,7 +40,32 @@ def installed_digest() -> str:
                 if entry.name.endswith((".dist-info", ".egg-info")):
                     metadata = [Path(entry, name) for name in ("METADATA", "PKG-INFO")]
                     found.append(f"{entry.name} {[path.stat().st_mtime_ns for path in metadata if path.exists()]}")
-    return digest(sys.version, generator_digest("model", "frames", "sweep", "cache"), *sorted(found))
+    return digest(*sorted(found))
+
+
+def library_state(name: str, content: str) -> str:
+    """Changes when a package of this name is installed, upgraded or removed. Imports nothing."""
+    *parents, last = name.split(".")
+    found = []
+    for entry in {*map(os.path.abspath, sys.path), content}:
+        folder = os.path.join(entry, *parents)
+        with suppress(OSError):
+            for path in _entries(folder, os.stat(folder).st_mtime_ns).get(last.lower(), ()):
+                with suppress(OSError):
+                    file = os.stat(os.path.join(path, "__init__.py") if os.path.isdir(path) else path)
+                    found.append(f"{path} {file.st_size} {file.st_mtime_ns}")
+                found += [path] * path.endswith("-info")
+    return digest(*sorted(found))
+
+
+@lru_cache(maxsize=256)
+def _entries(folder: str, changed: int) -> dict[str, list[str]]:
+    """By the name that comes before any version or extension."""
+    entries: dict[str, list[str]] = {}
+    for name in os.listdir(folder):
+        if "." not in name or name.endswith((".py", ".so", ".pyd", "-info")):
+            entries.setdefault(re.split(r"[-.]", name)[0].lower(), []).append(os.path.join(folder, name))
+    return entries
 
 
 @cache

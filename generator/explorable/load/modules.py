@@ -2,15 +2,19 @@
 
 import ast
 import importlib
+import importlib.util
 import linecache
 import os
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any, TypeGuard
 
 from explorable.digests import digest
 from explorable.errors import Mistake, Mistakes, Place, SiteError, shown_path, suggest
@@ -25,27 +29,33 @@ class Source:
     digest: str
     tree: ast.Module
 
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.tree))
+
 
 local_sources: dict[str, Source] = {}  # by module name: everything imported that is not a library
-source_listeners: list[Callable[[Source], None]] = []
+source_listeners: list[Callable[[str], None]] = []  # each is told a file's path before it is read
+_looked_up: set[str] = set()  # the names that imports have asked for, found or not
 
 
 class _SourceOnlyLoader(SourceFileLoader):
     """Bytecode is matched by size and whole seconds, so a quick edit would load the old code."""
 
     def get_code(self, fullname: str) -> CodeType:
+        for listener in source_listeners:
+            listener(self.path)
         data = self.get_data(self.path)
         source = local_sources[fullname] = Source(self.path, digest(data), ast.parse(data, self.path))
-        for listener in source_listeners:
-            listener(source)
         return compile(source.tree, self.path, "exec", dont_inherit=True, optimize=0)
 
 
 class _LocalFinder:
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        for finder in sys.meta_path[1:]:  # an editable install has a finder of its own
-            if spec := finder.find_spec(name, path, target):
+        _looked_up.add(name)
+        for finder in sys.meta_path:  # an editable install has a finder of its own
+            if finder is not _LocalFinder and (spec := finder.find_spec(name, path, target)):
                 if type(spec.loader) is SourceFileLoader and spec.origin and not is_library(spec.origin):
                     spec.loader = _SourceOnlyLoader(name, spec.origin)
                 return spec
@@ -126,8 +136,58 @@ def _drop_generator_frames(report: traceback.TracebackException | None, seen: se
         _drop_generator_frames(report.__context__, seen)
 
 
+def is_local_module(value: Any) -> TypeGuard[ModuleType]:
+    """The author's own, which includes a folder without an __init__.py."""
+    if not isinstance(value, ModuleType):
+        return False
+    return value.__name__ in local_sources or any(name.startswith(f"{value.__name__}.") for name in local_sources)
+
+
+def import_if_local(name: str, level: int, members: Sequence[str] | None, home: dict[str, Any]) -> ModuleType | None:
+    """What an import inside a function gives, if it is the author's own. Libraries are left for the run to import."""
+    with suppress(Exception):
+        spec = None if level else importlib.util.find_spec(name.partition(".")[0])
+        places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
+        if level or any(os.path.isabs(place) and not is_library(place) for place in places):
+            return importlib.__import__(name, home, None, members or (), level)
+    return None
+
+
+def _nodes() -> list[ast.AST]:
+    return [node for source in local_sources.values() for node in source.nodes]
+
+
+def imported_modules() -> set[str]:
+    """The library modules that the author's code imports anywhere, as well as `a.b` for `from a import b`."""
+    names = [alias.name for node in _nodes() if isinstance(node, ast.Import) for alias in node.names]
+    absolute = [node for node in _nodes() if isinstance(node, ast.ImportFrom) and not node.level]
+    names += [f"{node.module}.{alias.name}" for node in absolute for alias in node.names]
+    local = {name.partition(".")[0] for name in local_sources}
+    return {name for name in names if name.partition(".")[0] not in local}
+
+
 def imported_packages() -> set[str]:
-    nodes = [node for source in local_sources.values() for node in ast.walk(source.tree)]
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module and not node.level]
-    return {name.partition(".")[0] for name in names} - local_sources.keys()
+    return {name.partition(".")[0] for name in imported_modules()}
+
+
+def attributes_used() -> set[str]:
+    attributes = {node.attr for node in _nodes() if isinstance(node, ast.Attribute)}
+    return attributes | {node.name for node in _nodes() if isinstance(node, ast.alias)}
+
+
+def libraries_looked_up() -> list[str]:
+    """The packages that this process has imported, or has tried to."""
+    return _packages(len(sys.modules), len(_looked_up))
+
+
+@lru_cache(maxsize=1)
+def _packages(*counts: int) -> list[str]:
+    def stands_alone(name: str) -> bool:
+        parent = name.rpartition(".")[0]
+        return not parent or (is_namespace(sys.modules.get(parent)) and stands_alone(parent))
+
+    def is_namespace(module: Any) -> bool:
+        return "__path__" in (variables := getattr(module, "__dict__", {})) and not variables.get("__file__")
+
+    ours = {*sys.stdlib_module_names, "explorable", "__main__", *(name.partition(".")[0] for name in local_sources)}
+    return [name for name in {*sys.modules, *_looked_up} if name.partition(".")[0] not in ours and stands_alone(name)]

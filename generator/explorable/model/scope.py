@@ -22,7 +22,8 @@ class Definition:
         self.id = self.name = ""
         self._frame = frame
         self._earlier = {name: value for name, value in self._now().items() if isinstance(value, Definition)}
-        self.home = _running_module(frame)
+        running = _running_module(frame)
+        self.home, self.statement_line = running.f_globals, running.f_lineno
         if recorded is not None:
             recorded.append(self)
 
@@ -52,11 +53,11 @@ class Definition:
 recorded: list[Definition] | None = None
 
 
-def _running_module(frame: FrameType) -> dict[str, Any]:
+def _running_module(frame: FrameType) -> FrameType:
     outer: FrameType | None = frame
     while outer and outer.f_code.co_name != "<module>":
         outer = outer.f_back
-    return (outer or frame).f_globals
+    return outer or frame
 
 
 def require_text(function: str, **arguments: Any) -> None:

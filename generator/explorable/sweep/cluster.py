@@ -11,14 +11,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from explorable.cache.inputs import Inputs
+from explorable.cache.inputs import Input, Seen, Stamps, stamp
 from explorable.cache.log import Span
 from explorable.digests import digest
 from explorable.errors import SiteError, shown_path
 from explorable.load.libraries import generator_digest, versions
-from explorable.load.modules import imported_packages, local_sources
+from explorable.load.modules import imported_packages
+from explorable.sweep.runner import Briefing
 from explorable.sweep.tasks import Outcome, Task
-from explorable.sweep.worker import Briefing, Worker
+from explorable.sweep.worker import Worker
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Shipment:
 
 
 class Cluster:
-    def __init__(self, address: str, briefing: Briefing, inputs: Inputs) -> None:
+    def __init__(self, address: str, briefing: Briefing, files: Stamps) -> None:
         try:
             from distributed import Client
         except ImportError:
@@ -46,7 +47,10 @@ class Cluster:
             raise SiteError(f"no Dask scheduler with a worker answers at {address}: {error}") from None
         self._client: Any = client
         self.slots = 2 * sum(self._client.nthreads().values())
-        shipment = Shipment(_site_files(inputs), briefing, versions(imported_packages()), generator_digest())
+        self._stamps = files
+        paths = sorted(path for _, path in files if os.path.isfile(path))
+        contents = {shown_path(path): Path(path).read_bytes() for path in paths}
+        shipment = Shipment(contents, briefing, versions(imported_packages()), generator_digest())
         self._key = shipment.key
         # A task and not a scatter: the scheduler can make it again if the worker that holds it is lost.
         self._shipment = self._client.submit(_unchanged, shipment, key=f"explorable-site-{self._key}")
@@ -60,7 +64,8 @@ class Cluster:
         def deliver(_: Any) -> None:
             self._flying.discard(remote)
             try:
-                future.set_result(remote.result())
+                outcome = remote.result()
+                future.set_result(replace(outcome, seen=self._as_here(outcome.seen), imported={}))
             except Exception as error:
                 future.set_exception(SiteError(f"the Dask cluster failed in the step '{task.step}': {error}"))
 
@@ -68,19 +73,16 @@ class Cluster:
         remote.add_done_callback(deliver)
         return future
 
+    def _as_here(self, seen: Seen) -> Seen:
+        """The files that a worker read are those that it was sent."""
+        inputs = [Input(kind, os.path.abspath(one) if one.startswith("./") else one) for kind, one in seen.inputs]
+        return Seen({input: self._stamps.get(input) or stamp(input) for input in inputs}, unseen=seen.unseen)
+
     def close(self) -> None:
         try:
             self._client.run(_release, self._key, on_error="ignore")
         finally:
             self._client.close()
-
-
-def _site_files(inputs: Inputs) -> dict[str, bytes]:
-    paths = {source.path for source in local_sources.values()}
-    paths |= {str(path) for path in Path("content").rglob("*.py")}
-    paths |= {path for entry in inputs.states for path in inputs.files(entry, os.getcwd())}
-    inside = sorted(name for name in map(shown_path, paths) if not os.path.isabs(name) and os.path.isfile(name))
-    return {name: Path(name).read_bytes() for name in inside}
 
 
 def _unchanged(shipment: Shipment) -> Shipment:
@@ -111,8 +113,8 @@ def _perform(key: str, shipment: Shipment, task: Task) -> Outcome:
     outcome = worker.perform(task)
     if worker.pid:
         outpost.idle.put(worker)
-    # The libraries and variables of another machine say nothing about this build's cache.
-    outcome.seen = Inputs({entry: state for entry, state in outcome.seen.states.items() if entry[0] == "file"})
+    inside = os.path.realpath(outpost.folder)
+    outcome.seen.inputs = {Input(kind, one.replace(inside, "./", 1)): None for kind, one in outcome.seen.inputs}
     return outcome
 
 

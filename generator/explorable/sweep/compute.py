@@ -11,27 +11,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorable.cache import store
-from explorable.cache.inputs import Inputs
-from explorable.cache.intact import Computed, circumstances
+from explorable.cache.inputs import Input
+from explorable.cache.last_catalog import Computed, circumstances
 from explorable.cache.log import DamagedLog
 from explorable.catalog import Catalog
 from explorable.errors import SiteError, shown_path
 from explorable.load.graph import Graph
 from explorable.load.libraries import versions
-from explorable.load.modules import imported_packages, local_sources
-from explorable.model.steps import AnyStep
+from explorable.load.modules import imported_packages
 from explorable.sweep.costs import Cost, estimate, remember_costs
 from explorable.sweep.gather import gather, try_claims
 from explorable.sweep.jobs import Job, make_jobs
+from explorable.sweep.ledger import Ledger
 from explorable.sweep.local import LocalPool
 from explorable.sweep.processes import take_stdin
 from explorable.sweep.progress import Progress
-from explorable.sweep.request import Request
+from explorable.sweep.request import Request, Watched
+from explorable.sweep.runner import Briefing, Runner
 from explorable.sweep.schedule import Executor, sweep
-from explorable.sweep.worker import Briefing
-
-SPARE_BYTES, SPARE_FILES = 128 * 2**20, 24
-MOST_INPUTS = 50_000
+from explorable.sweep.tasks import Outcome
 
 
 class Computation:
@@ -39,68 +37,49 @@ class Computation:
         self.request, self.site, self.cache = request, request.site, request.cache
         self.circumstances = circumstances(self.site)
         self.catalog = Catalog()
-        stored: Inputs | None = store.load(self.cache / "inputs")
-        self.stale = (
-            stored.first_change(self.site) if stored and len(stored.states) < MOST_INPUTS else "nothing is cached"
-        )
-        self.inputs = stored if stored and not self.stale else Inputs(written=stored.written if stored else set())
-        self.inputs.written = {path for path in self.inputs.written if os.path.isdir(os.path.dirname(path))}
-        self.inputs.add_standing(self.site)
+        present = request.present()
         modules = [shown_path(path) for path in self.site.sources(".py")]
-        outputs = [str(path) for path in (request.out, self.cache, self.site.cache, self.site.root / "dist")]
-        self.briefing = Briefing(modules, self.site.config.max_settings, outputs)
-        self.graph, self.observer = self.briefing.load(
-            Inputs(dict(self.inputs.states), self.inputs.written), self.catalog
-        )
-        if self.graph.too_large:
+        self.briefing = Briefing(modules, self.site.config.max_settings, list(present.files.outputs))
+        self.runner = Runner(self.briefing, self.catalog)
+        if self.runner.graph.too_large:
             raise SiteError.of(self.catalog.mistakes)
-        if request.only is not None:
-            self.graph = _restricted(self.graph, request.only)
-        self.observer.suspect_variables()
-        for control in self.catalog.controls.values():
-            if not isinstance(control.values, range):
-                self.observer.suspect((value for value in control.values if isinstance(value, str)), os.getcwd())
+        self.graph = self.runner.graph if request.only is None else _restricted(self.runner.graph, request.only)
+        self.ledger = Ledger(self.site, self.cache, self.runner, present)
+        self.jobs = make_jobs(
+            self.graph, self.runner.code.things, lambda step: self.ledger.entries[step].version.folder
+        )
+        self.reset: set[str] = set()  # the variables that steps change
         gc.set_threshold(2000)
         gc.freeze()  # workers then share the imported libraries' memory, and no collection walks it
 
-    def jobs(self) -> dict[AnyStep, Job]:
-        with self.observer.watching():  # fingerprints import the modules that functions import
-            return make_jobs(self.graph, self.cache / "steps")
-
     def plan(self) -> list[Cost]:
         self.catalog.mistakes.raise_if_any()
-        return estimate(self.graph, self.jobs(), self.cache, self.stale, self.request.trial)
+        return estimate(self.graph, self.jobs, self.ledger, self.cache, self.request.trial)
 
     def build(self) -> Catalog:
         catalog = self.catalog
         store.remove(self.cache / "computed")
-        if self.stale:
-            store.remove(self.cache / "steps")
-            store.remove(self.cache / "frames")
-        (self.cache / "steps").mkdir(parents=True, exist_ok=True)
-        jobs = self._sweep_and_gather()
-        with self.observer.watching():
-            try_claims(self.graph, catalog)
-        self._note(self.observer.take())
+        self._sweep_and_gather()
+        self.ledger.close()
+        by_claims = self.runner.observe(lambda: try_claims(self.graph, catalog))
         catalog.libraries = versions(imported_packages())
-        catalog.sources = {source.path: source.digest for source in local_sources.values()}
-        remember_costs(jobs, self.cache)
-        self._tidy(jobs)
-        if not catalog.mistakes:
-            store.save(self.cache / "computed", Computed(catalog, self.inputs, self.circumstances))
+        catalog.disturbed = self.ledger.disturbed
+        remember_costs(self.jobs, self.ledger, self.cache)
+        self._tidy()
+        inputs = [*self.runner.at_import.inputs, *by_claims.inputs, *self.ledger.inputs()]
+        store.save(self.cache / "watched", Watched(_paths(inputs), self.ledger.written | by_claims.written))
+        if not catalog.mistakes and (states := self.ledger.states(by_claims)) is not None:
+            store.save(self.cache / "computed", Computed(catalog, states, self.circumstances))
         return catalog
 
-    def _sweep_and_gather(self) -> dict[AnyStep, Job]:
-        # Taken once, before a step or claim can change a constant or fill a memo.
-        jobs = self.jobs()
-        self.inputs.merge(self.observer.take())
-        store.save(self.cache / "inputs", self.inputs)
+    def _sweep_and_gather(self) -> None:
+        jobs = self.jobs
         healed = set()
         while True:
             try:
                 self._sweep([job for job in jobs.values() if job.todo and not job.failed])
                 gather(self.graph, jobs, self.cache / "frames", self.catalog)
-                return jobs
+                return
             except DamagedLog as error:
                 if str(error) in healed:
                     raise SiteError(f"{error} keeps changing as it is read; is the disk failing?") from None
@@ -114,6 +93,8 @@ class Computation:
         with closing(self._executor(sum(len(job.todo) for job in jobs))) as executor, Progress(jobs) as progress:
             failures = sweep(jobs, executor, self._note, progress)
         self.catalog.runs += sum(job.runs for job in jobs)
+        if self.reset:
+            print(f"Steps change {', '.join(sorted(self.reset))}. Each run starts from the original.", file=sys.stderr)
         for step, mistakes in failures.items():
             figures = [figure.id for figure in self.graph.figures_of(self.graph.steps[step])]
             others = f" and {len(figures) - 1} more" if len(figures) > 1 else ""
@@ -124,26 +105,25 @@ class Computation:
         if self.request.dask:
             from explorable.sweep.cluster import Cluster
 
-            return Cluster(self.request.dask, self.briefing, self.inputs)
-        return LocalPool(min(runs, self.request.cores), self.graph, self.observer, self.briefing)
+            return Cluster(self.request.dask, self.briefing, self.ledger.needed_elsewhere())
+        return LocalPool(min(runs, self.request.cores), self.runner, self.briefing)
 
-    def _note(self, seen: Inputs) -> None:
-        if self.inputs.merge(seen):
-            store.save(self.cache / "inputs", self.inputs)
+    def _note(self, job: Job, outcome: Outcome) -> None:
+        self.ledger.note(job.step, outcome.seen, outcome.imported)
+        self.reset |= outcome.changed | outcome.rebound
 
-    def _tidy(self, jobs: dict[AnyStep, Job]) -> None:
-        logs = {log.path: (log, job) for job in jobs.values() for log in job.logs.values()}
+    def _tidy(self) -> None:
         # While a module is broken, its steps look unused. They get more room, so that a typo does not cost a sweep.
-        room = 64 if self.catalog.mistakes else 1
-        store.prune(self.cache / "steps", set(logs), SPARE_BYTES * room, SPARE_FILES * room)
-        for log, job in logs.values():
-            try:
-                log.keep_only(job.keys)
-            except DamagedLog:
-                job.discard(log.path)
+        self.ledger.tidy(room=64 if self.catalog.mistakes else 1)
+        for job in self.jobs.values():
+            job.compact()
         store.prune(
             self.cache / "frames", {step.folder for spec in self.catalog.figures.values() for step in spec.steps}
         )
+
+
+def _paths(inputs: list[Input]) -> set[str]:
+    return {subject for kind, subject in inputs if kind in ("file", "stat", "exists", "listing")}
 
 
 def _restricted(graph: Graph, names: set[str]) -> Graph:

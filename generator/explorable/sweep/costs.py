@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from explorable.load.graph import Graph
     from explorable.model.steps import AnyStep
     from explorable.sweep.jobs import Job
+    from explorable.sweep.ledger import Entry, Ledger
 
 TRIAL_SECONDS = 20  # no trial run starts after this long
 
@@ -36,26 +37,27 @@ class Cost:
     size: float | None
 
 
-def remember_costs(jobs: dict["AnyStep", "Job"], cache: Path) -> None:
+def remember_costs(jobs: dict["AnyStep", "Job"], ledger: "Ledger", cache: Path) -> None:
     earlier: dict[str, History] = store.load(cache / "history") or {}
     history = {step.id: earlier[step.id] for step in jobs if step.id in earlier}
     for step, job in jobs.items():
+        parts = ledger.entries[step].fingerprint.parts
         if job.runs:
-            history[step.id] = History(job.parts, job.seconds / job.runs, job.size / job.runs)
+            history[step.id] = History(parts, job.seconds / job.runs, job.size / job.runs)
         elif step.id in history and job.done:
-            history[step.id].parts = job.parts
+            history[step.id].parts = parts
     store.save(cache / "history", history)
 
 
-def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], cache: Path, stale: str | None, trial: bool) -> list[Cost]:
+def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], ledger: "Ledger", cache: Path, trial: bool) -> list[Cost]:
     history: dict[str, History] = store.load(cache / "history") or {}
-    missing = {step: len(job.run_grid) if stale else len(job.todo) for step, job in jobs.items()}
+    missing = {step: len(job.todo) for step, job in jobs.items()}
     unknown = [step for step in jobs if trial and missing[step] and step.id not in history]
     trials = _try_once(unknown, jobs)
     costs = []
     for step, job in jobs.items():
         known = history.get(step.id) or trials.get(step.id)
-        reason = (stale or _reason(job, history.get(step.id))) if missing[step] else "cached"
+        reason = _reason(job, ledger.entries[step], history.get(step.id)) if missing[step] else "cached"
         seconds = 0 if not missing[step] else known.seconds * missing[step] if known else None
         size = known.size * len(job.run_grid) if known else None
         figures = {one.id: count_settings(one.spec.controls) for one in graph.figures_of(step) if one.spec}
@@ -63,11 +65,13 @@ def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], cache: Path, stale: s
     return costs
 
 
-def _reason(job: "Job", history: History | None) -> str:
+def _reason(job: "Job", entry: "Entry", history: History | None) -> str:
     if history is None:
         return "it has not finished before" if len(job.todo) < len(job.run_grid) else "it is new"
-    if changed := [name for name, part in job.parts.items() if history.parts.get(name) != part]:
+    if changed := [name for name, part in entry.fingerprint.parts.items() if history.parts.get(name) != part]:
         return f"{' and '.join(changed[:2])} changed"
+    if entry.version.outdated_by:
+        return f"{entry.version.outdated_by} changed"
     if len(job.todo) < len(job.run_grid):
         return "some settings are new"
     return "a value that it uses changed, or its results are gone"

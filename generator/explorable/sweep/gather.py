@@ -6,7 +6,7 @@ from pathlib import Path
 import orjson
 
 from explorable.cache import store
-from explorable.cache.intact import chunks_intact
+from explorable.cache.last_catalog import chunks_intact
 from explorable.catalog import Catalog, FigureSpec, Packed
 from explorable.digests import digest
 from explorable.errors import Mistakes, SiteError
@@ -52,7 +52,7 @@ def _unavailable(setting: Setting) -> dict[str, object]:
 
 
 def _packed(job: Job, folder: Path) -> Packed:
-    folder = folder / digest(job.logs["frames"].path.name, repr(job.grid.ids), repr(job.keys))
+    folder = folder / digest(str(job.logs["frames"].path), repr(job.grid.ids), repr(job.keys))
     packed: Packed | None = store.load(folder / "packed")
     if packed is None or packed.folder != folder or not chunks_intact(packed):
         packed = pack(job.step.name, job.grid, job.records, folder)

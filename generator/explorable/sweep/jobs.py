@@ -2,14 +2,13 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
-from explorable.cache.fingerprint import Reach, fingerprint
-from explorable.cache.log import Log, Span
-from explorable.cache.side_effects import library_settings
+from explorable.cache.log import DamagedLog, Log, Span
+from explorable.cache.things import Things
 from explorable.digests import digest
 from explorable.frames.settings import ABSENT, Grid, Setting
 from explorable.load.graph import Graph
@@ -20,18 +19,10 @@ from explorable.sweep.tasks import Blob, Outcome, Task
 LARGEST_INPUT = 32 * 2**20
 
 
-@cache
-def _value_keys(control: Control) -> list[int]:
-    """A setting's key is the sum of its values' keys. It holds when other values come, go or move."""
-    texts = [*(Reach().digest(value) for value in control.values), "absent"]  # ABSENT indexes the last
-    return [int(digest(control.id, text)[:24], 16) for text in texts]
-
-
 @dataclass
 class Job:
     step: AnyStep
-    fingerprint: str
-    parts: dict[str, str]
+    value_keys: Callable[[Control], list[int]]
     logs: dict[str, Log]
     feeders: list["Job"]
     todo: deque[int] = field(default_factory=deque)  # numbers in `run_grid`
@@ -41,6 +32,7 @@ class Job:
     runs: int = 0
     seconds: float = 0
     size: int = 0
+    overhead: float = 0  # of its latest task, whatever the number of runs
 
     @cached_property
     def grid(self) -> Grid:
@@ -54,7 +46,7 @@ class Job:
 
     @cached_property
     def _tables(self) -> list[tuple[str, list[int]]]:
-        return [(control.id, _value_keys(control)) for control in self.step.controls]
+        return [(control.id, self.value_keys(control)) for control in self.step.controls]
 
     def key(self, setting: Setting) -> int:
         return sum([table[setting[id]] for id, table in self._tables])
@@ -91,6 +83,13 @@ class Job:
         self.in_flight = 0
         self.find_missing()
 
+    def compact(self) -> None:
+        for log in list(self.logs.values()):
+            try:
+                log.keep_only(self.keys)
+            except DamagedLog:
+                self.discard(log.path)
+
     @property
     def done(self) -> bool:
         return not (self.todo or self.in_flight or self.failed)
@@ -121,6 +120,7 @@ class Job:
         for form, results in outcome.results.items() if keys else ():
             self.logs[form].append(list(zip(keys, results, strict=True)))
         self.runs += outcome.runs
+        self.overhead = outcome.overhead
         self.seconds += outcome.seconds
         self.size += sum(map(len, outcome.results.get("frames", ())))
 
@@ -128,21 +128,23 @@ class Job:
         return self.logs["frames"].read(self.keys)
 
 
-def make_jobs(graph: Graph, folder: Path) -> dict[AnyStep, Job]:
+def make_jobs(graph: Graph, things: Things, folder_of: Callable[[AnyStep], Path]) -> dict[AnyStep, Job]:
+    @cache
+    def value_keys(control: Control) -> list[int]:
+        """A setting's key is the sum of its values' keys. It holds when other values come, go or move."""
+        texts = [*map(things.digest, control.values), "absent"]  # ABSENT indexes the last
+        return [int(digest(control.id, text)[:24], 16) for text in texts]
+
     published = {step for figure in graph.figures for step in figure.steps}
     feeding = {feeder for step in graph.steps.values() for feeder in step.inputs.values()}
-    settings = library_settings()
     jobs: dict[AnyStep, Job] = {}
     for step in graph.steps.values():
-        whole, parts = fingerprint(
-            step, {feeder: jobs[feeder].fingerprint for feeder in step.inputs.values()}, settings
-        )
         wanted = {
             "frames": step in published,
             "values": step in feeding or not step.controls,
             "facts": not step.controls,
         }
-        logs = {form: Log(folder / f"{digest(whole, step.id, form)}.log") for form in wanted if wanted[form]}
-        jobs[step] = Job(step, whole, parts, logs, [jobs[feeder] for feeder in dict.fromkeys(step.inputs.values())])
+        logs = {form: Log(folder_of(step) / f"{form}.log") for form in wanted if wanted[form]}
+        jobs[step] = Job(step, value_keys, logs, [jobs[feeder] for feeder in dict.fromkeys(step.inputs.values())])
         jobs[step].find_missing()
     return jobs

@@ -6,14 +6,14 @@ import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from explorable.cache.observer import Observer
 from explorable.load.graph import Graph
+from explorable.sweep.runner import Briefing, Runner
 from explorable.sweep.tasks import Outcome, Task, perform
-from explorable.sweep.worker import Briefing, Worker
+from explorable.sweep.worker import Worker
 
 
 class LocalPool:
-    def __init__(self, count: int, graph: Graph, observer: Observer, briefing: Briefing) -> None:
+    def __init__(self, count: int, runner: Runner, briefing: Briefing) -> None:
         self.slots = 2 * count  # one task running and one waiting, so that no worker waits for the scheduler
         self._briefing = briefing
         self._workers: list[Worker] = []
@@ -22,7 +22,7 @@ class LocalPool:
         for _ in range(count):
             worker = Worker()
             if forking:
-                worker.fork(graph, observer, self._workers)
+                worker.fork(runner, self._workers)
             else:
                 worker.spawn(os.getcwd(), briefing)
             self._workers.append(worker)
@@ -36,7 +36,7 @@ class LocalPool:
     def _perform(self, task: Task) -> Outcome:
         worker = self._idle.get()
         try:
-            if not worker.pid and not self._closed:  # it died in another task
+            if not worker.pid and not self._closed:  # it died, or was spent, in another task
                 worker = Worker()
                 worker.spawn(os.getcwd(), self._briefing)
                 self._workers.append(worker)

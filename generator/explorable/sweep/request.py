@@ -11,9 +11,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from explorable.cache.inputs import Present
+from explorable.cache.site_files import SiteFiles
 from explorable.config import Site
 from explorable.errors import SiteError
-from explorable.sweep.processes import how_it_ended, start_python
+from explorable.sweep.processes import environment, how_it_ended, start_python
+
+
+@dataclass
+class Watched:
+    """What the last computation tells `serve`."""
+
+    read: set[str]
+    written: set[str]
 
 
 @dataclass
@@ -26,6 +36,10 @@ class Request:
     only: set[str] | None = None  # figures and steps to restrict the sweep to
     plan: bool = False  # report the cost and change nothing
     trial: bool = True  # for a plan: time one run of each step that has no earlier timing
+
+    def present(self) -> Present:
+        outputs = [str(path) for path in (self.out, self.cache, self.site.root / "dist")]
+        return Present(SiteFiles(self.site.root, outputs), environment())
 
     @property
     def cores(self) -> int:

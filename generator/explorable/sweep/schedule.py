@@ -4,7 +4,6 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Protocol
 
-from explorable.cache.inputs import Inputs
 from explorable.cache.log import DamagedLog
 from explorable.errors import Mistake
 from explorable.sweep.jobs import Job
@@ -23,16 +22,18 @@ class Executor(Protocol):
 
 
 def sweep(
-    jobs: list[Job], executor: Executor, note: Callable[[Inputs], None], progress: Progress
+    jobs: list[Job], executor: Executor, note: Callable[[Job, Outcome], None], progress: Progress
 ) -> dict[str, list[Mistake]]:
     """Returns the mistakes by step. Steps that do not depend on a failed one still run, so all are found at once."""
     flying: dict[Future[Outcome], tuple[Job, list[int]]] = {}
     failures: dict[str, tuple[int, list[Mistake]]] = {}
+    changing: frozenset[str] = frozenset()
     while True:
         for job in jobs:
             ready = not job.failed and all(feeder.done for feeder in job.feeders)
             while ready and job.todo and len(flying) < executor.slots:
                 numbers, task = job.take(_batch_length(job, executor.slots))
+                task.changing, task.longest = changing, max(task.longest, 2 * _task_seconds(job))
                 flying[executor.submit(task)] = job, numbers
         if not flying:
             return {step: mistakes for step, (_, mistakes) in failures.items()}
@@ -46,13 +47,18 @@ def sweep(
                 number = numbers[outcome.runs]
                 if number <= failures.get(job.step.id, (number,))[0]:
                     failures[job.step.id] = number, outcome.mistakes or [_death(job, number, outcome.died)]
-            note(outcome.seen)  # before the results that depend on it are logged
+            changing |= outcome.changed
+            note(job, outcome)  # before the results that depend on it are logged
             job.record(numbers, outcome)
             progress.update(job)
 
 
+def _task_seconds(job: Job) -> float:
+    return max(TASK_SECONDS, 10 * job.overhead)
+
+
 def _batch_length(job: Job, slots: int) -> int:
-    affordable = int(TASK_SECONDS * job.runs / job.seconds) if job.seconds else 1
+    affordable = int(_task_seconds(job) * job.runs / job.seconds) if job.seconds else 1
     return max(1, min(affordable, len(job.todo) // slots, 5000))
 
 

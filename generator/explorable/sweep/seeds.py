@@ -1,38 +1,58 @@
 """Makes random state independent of the order in which runs happen."""
 
-import copy
 import random
 import sys
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-_generators: list[tuple[Any, Any]] = []
+_entropy = random.Random()
+_seed = random.Random.seed
+_unused_seed: int | None = None  # seeding `_entropy` waits until it is needed, which is seldom
 
 
 def seed_from(name: str) -> None:
     """From the name alone, so that noise is not redrawn when an unrelated slider moves."""
-    seed = zlib.crc32(name.encode())
+    global _unused_seed
+    _unused_seed = seed = zlib.crc32(name.encode())
     random.seed(seed)
     np.random.seed(seed)
-    for generator, state in _generators:
-        if isinstance(generator, np.random.Generator):
-            generator.bit_generator.state = state
-        elif isinstance(generator, np.random.RandomState):
-            generator.set_state(state)
-        else:
-            generator.setstate(state)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)
 
 
-def remember_generators(modules: Iterable[str]) -> None:
-    """A generator in a module's variable starts each run as it was after the import."""
-    for name in modules:
-        for value in list(getattr(sys.modules.get(name), "__dict__", {}).values()):
-            if isinstance(value, np.random.Generator):
-                _generators.append((value, copy.deepcopy(value.bit_generator.state)))
-            elif isinstance(value, np.random.RandomState):
-                _generators.append((value, value.get_state(legacy=False)))
-            elif type(value) is random.Random:
-                _generators.append((value, value.getstate()))
+def _draw_entropy(bits: int) -> int:
+    global _unused_seed
+    if _unused_seed is not None:
+        _seed(_entropy, f"entropy {_unused_seed}")
+        _unused_seed = None
+    return _entropy.getrandbits(bits)
+
+
+def replace_entropy() -> None:
+    """A generator that is made without a seed then gets one that follows from `seed_from`."""
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        _seed(self, _draw_entropy(128) if a is None else a, version)
+
+    random.Random.seed = seed  # type: ignore[method-assign]
+    random.seed = partial(seed, random.random.__self__)  # type: ignore[attr-defined]
+    np.random.bit_generator.randbits = _draw_entropy  # type: ignore[attr-defined]
+
+
+def state_of_chance() -> object:
+    """Differs once a number is drawn from a global generator, or a new one is seeded from them."""
+    legacy = np.random.get_state(legacy=False)["state"]
+    return hash(random.getstate()), legacy["key"].tobytes(), legacy["pos"], _unused_seed, hash(_entropy.getstate())
+
+
+def rewinder(generator: Any) -> Callable[[], None]:
+    """A function that puts a generator back as it is now."""
+    if isinstance(generator, random.Random):
+        return partial(generator.setstate, generator.getstate())
+    if isinstance(generator, np.random.RandomState):
+        return partial(generator.set_state, generator.get_state(legacy=False))
+    return partial(setattr, generator, "state", generator.state)

@@ -3,13 +3,14 @@
 import pickle
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 import cloudpickle
 
-from explorable.cache.inputs import Inputs
+from explorable.cache.inputs import Seen, Stamps
 from explorable.cache.log import DamagedLog, Span
 from explorable.errors import Mistake
 from explorable.frames.encode import encode_facts, encode_record
@@ -22,6 +23,7 @@ from explorable.sweep.evaluate import evaluate, run_step
 LONGEST_TASK = 0.5
 LARGEST_OUTPUT = 8 * 2**20
 Blob = bytes | Span
+AroundRun = Callable[[int], AbstractContextManager[object]]  # takes the run's position in its task
 
 
 @dataclass
@@ -31,6 +33,8 @@ class Task:
     settings: list[Setting]
     inputs: list[list[int]]  # for each run and input step, an index into `blobs`
     blobs: list[Blob]
+    longest: float = LONGEST_TASK
+    changing: frozenset[str] = frozenset()  # the variables that steps are known to change in place
 
 
 @dataclass
@@ -39,7 +43,11 @@ class Outcome:
     results: dict[str, list[bytes]] = field(default_factory=dict)  # by form, in order
     seconds: float = 0
     mistakes: list[Mistake] = field(default_factory=list)  # of the run after those
-    seen: Inputs = field(default_factory=Inputs)
+    seen: Seen = field(default_factory=Seen)
+    imported: Stamps = field(default_factory=dict)  # the files that a spawned worker read as it imported the site
+    changed: set[str] = field(default_factory=set)  # variables changed in place: the worker is spent, and did no runs
+    rebound: set[str] = field(default_factory=set)  # variables that runs assigned to
+    overhead: float = 0  # the seconds that it took to look for changes
     damaged: str = ""
     died: str = ""  # how, if the worker did; `runs` then counts those before the fatal one, whose results are lost
 
@@ -55,7 +63,7 @@ def _encode_value(result: Any) -> bytes:
 ENCODERS: dict[str, Callable[[Any], bytes]] = {"frames": encode_record, "values": _encode_value, "facts": encode_facts}
 
 
-def perform(step: AnyStep, task: Task, starting: Callable[[int], None] = lambda position: None) -> Outcome:
+def perform(step: AnyStep, task: Task, around_run: AroundRun = lambda position: nullcontext()) -> Outcome:
     outcome = Outcome(results={form: [] for form in task.forms})
     feeders = list(dict.fromkeys(step.inputs.values()))
     started, size = time.perf_counter(), 0
@@ -71,12 +79,12 @@ def perform(step: AnyStep, task: Task, starting: Callable[[int], None] = lambda 
         return pickle.loads(data) if data else evaluate(feeder, task.settings[outcome.runs])
 
     for setting in task.settings:
-        starting(outcome.runs)
         encoded, current = [], setting
         try:
-            for current, result in run_step(step, setting, fetch):
-                encoded += [(form, ENCODERS[form](result)) for form in task.forms]
-                current = setting
+            with around_run(outcome.runs):
+                for current, result in run_step(step, setting, fetch):
+                    encoded += [(form, ENCODERS[form](result)) for form in task.forms]
+                    current = setting
         except DamagedLog as error:
             outcome.damaged = str(error)
             break
@@ -88,7 +96,7 @@ def perform(step: AnyStep, task: Task, starting: Callable[[int], None] = lambda 
             outcome.results[form].append(data)
             size += len(data)
         outcome.runs += 1
-        if size > LARGEST_OUTPUT or time.perf_counter() - started > LONGEST_TASK:
+        if size > LARGEST_OUTPUT or time.perf_counter() - started > task.longest:
             break
     outcome.seconds = time.perf_counter() - started
     return outcome

@@ -12,34 +12,13 @@ import threading
 import traceback
 import warnings
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, NoReturn
 
-from explorable.cache.inputs import Inputs
-from explorable.cache.observer import Observer
+from explorable.cache.inputs import Stamps
 from explorable.catalog import Catalog
-from explorable.load.graph import Graph, load_graph
-from explorable.load.modules import local_sources
 from explorable.sweep.processes import how_it_ended, start_python, take_stdin
-from explorable.sweep.seeds import remember_generators
-from explorable.sweep.tasks import Outcome, Task, perform
-
-
-@dataclass
-class Briefing:
-    """What a new process needs in order to load the site that is its working directory."""
-
-    modules: list[str]
-    max_settings: int
-    outputs: list[str]
-
-    def load(self, known: Inputs, catalog: Catalog) -> tuple[Graph, Observer]:
-        observer = Observer(known, self.outputs)
-        with observer.watching():
-            graph = load_graph([Path.cwd() / module for module in self.modules], self.max_settings, catalog)
-        remember_generators(local_sources)
-        return graph, observer
+from explorable.sweep.runner import Briefing, Runner
+from explorable.sweep.tasks import Outcome, Task
 
 
 class Worker:
@@ -60,7 +39,7 @@ class Worker:
         pickle.dump((briefing, self._marker.name), self._tasks)
         self._tasks.flush()
 
-    def fork(self, graph: Graph, observer: Observer, siblings: list["Worker"]) -> None:
+    def fork(self, runner: Runner, siblings: list["Worker"]) -> None:
         """Much quicker than a spawn, since the libraries are already imported."""
         (task_reader, task_writer), (outcome_reader, outcome_writer) = os.pipe(), os.pipe()
         os.unlink(self._marker.name)
@@ -70,7 +49,7 @@ class Worker:
             inherited = [file.fileno() for other in siblings for file in (other._tasks, other._outcomes)]
             for descriptor in (task_writer, outcome_reader, *inherited):
                 os.close(descriptor)
-            _serve(graph, observer, _listen(open(task_reader, "rb")), open(outcome_writer, "wb"), self._position)  # noqa: SIM115
+            _serve(runner, _listen(open(task_reader, "rb")), open(outcome_writer, "wb"), self._position, {})  # noqa: SIM115
         os.close(task_reader)
         os.close(outcome_writer)
         self._tasks, self._outcomes = open(task_writer, "wb"), open(outcome_reader, "rb")  # noqa: SIM115
@@ -84,6 +63,8 @@ class Worker:
         except (EOFError, OSError, pickle.UnpicklingError):
             position = int.from_bytes(self._position[:])
             return Outcome(runs=position, died=how_it_ended(self.stop()))
+        if outcome.changed:
+            self.stop()
         return outcome
 
     def stop(self) -> int:
@@ -118,17 +99,15 @@ def _listen(pipe: IO[bytes]) -> "queue.SimpleQueue[Task]":
 
 
 def _serve(
-    graph: Graph, observer: Observer, tasks: "queue.SimpleQueue[Task]", outcomes: IO[bytes], position: mmap.mmap
+    runner: Runner, tasks: "queue.SimpleQueue[Task]", outcomes: IO[bytes], position: mmap.mmap, imported: Stamps
 ) -> NoReturn:
     def starting(run: int) -> None:
         position[:] = run.to_bytes(8)
 
     try:
         while True:
-            task = tasks.get()
-            with observer.watching(in_run=True):
-                outcome = perform(graph.steps[task.step], task, starting)
-            outcome.seen = observer.take()
+            outcome = runner.perform(tasks.get(), starting)
+            outcome.imported = imported
             pickle.dump(outcome, outcomes)
             outcomes.flush()
     except BrokenPipeError:
@@ -144,9 +123,9 @@ def main() -> None:
     briefing, marker = pickle.load(pipe)
     tasks = _listen(pipe)
     catalog = Catalog()
-    graph, observer = briefing.load(Inputs(), catalog)
-    if not graph.steps:
+    runner = Runner(briefing, catalog)
+    if not runner.graph.steps:
         print(*catalog.mistakes, sep="\n", file=sys.stderr)
-    observer.take()  # the parent saw the same imports, and earlier
+    imported = {input: was for input, was in runner.at_import.inputs.items() if input.kind == "file"}
     with open(marker, "r+b") as file:
-        _serve(graph, observer, tasks, outcomes, mmap.mmap(file.fileno(), 8))
+        _serve(runner, tasks, outcomes, mmap.mmap(file.fileno(), 8), imported)

@@ -1,0 +1,122 @@
+"""The site, imported into this process under observation, and ready to perform tasks."""
+
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorable.cache.fingerprint import Code
+from explorable.cache.inputs import Input, Seen, Stamps, survey
+from explorable.cache.observer import Observer
+from explorable.cache.openings import Openings
+from explorable.cache.readers import reads_unseen
+from explorable.cache.site_files import SiteFiles
+from explorable.catalog import Catalog
+from explorable.load.graph import load_graph
+from explorable.load.modules import attributes_used, imported_modules, libraries_looked_up, local_sources
+from explorable.model.steps import AnyStep
+from explorable.sweep.memos import Memos
+from explorable.sweep.seeds import replace_entropy
+from explorable.sweep.state import ModuleState
+from explorable.sweep.tasks import Outcome, Task, perform
+
+
+@dataclass
+class Briefing:
+    """What a new process needs in order to load the site that is its working directory."""
+
+    modules: list[str]
+    max_settings: int
+    outputs: list[str]
+
+
+class Runner:
+    def __init__(self, briefing: Briefing, catalog: Catalog) -> None:
+        self.files = SiteFiles(Path.cwd(), briefing.outputs)
+        self.observer = Observer()
+        self._memos = Memos(self.observer)
+        self._states: dict[AnyStep, ModuleState] = {}
+        self._last_step: AnyStep | None = None
+        self._lasting: Stamps = {}  # what a module that a run imported has read, for later runs that find it imported
+        replace_entropy()
+
+        def load() -> None:
+            paths = [Path.cwd() / module for module in briefing.modules]
+            self.graph = load_graph(paths, briefing.max_settings, catalog)
+            self.code = Code(self.graph)
+
+        self.at_import = self.observe(load)
+        self._memos.clear()  # or a step would be handed what was read at import
+        self._surveyed = survey(self.files)
+        self._openings: Openings | None = None  # each worker needs its own
+
+    def observe(self, action: Callable[[], object]) -> Seen:
+        """For imports and claims, which may use any library that the site imports."""
+        openings = Openings(survey(self.files))
+        with self.observer.watching() as seen:
+            action()
+        seen.unseen |= reads_unseen(imported_modules(), attributes_used())
+        self._complete(seen, openings)
+        openings.close()
+        return seen
+
+    def perform(self, task: Task, starting: Callable[[int], None] = lambda position: None) -> Outcome:
+        step = self.graph.steps[task.step]
+        state = self._prepare(step, task)
+        self._openings = self._openings or Openings(self._surveyed)
+        self._openings.forget()
+
+        def around_run(position: int) -> ModuleState:
+            starting(position)
+            return state
+
+        modules, children = len(local_sources), _time_of_children()
+        with self.observer.watching() as seen:
+            outcome = perform(step, task, around_run)
+        seen.unseen |= self.code.reads_unseen(step)
+        if _time_of_children() != children or _has_children():
+            seen.inputs[Input("libraries")] = None
+            seen.unseen = True
+        self._complete(seen, self._openings)
+        self._memos.hold_inputs |= seen.unseen
+        if len(local_sources) > modules:
+            self._lasting |= seen.inputs
+        seen.inputs |= self._lasting
+        started = time.perf_counter()
+        if changed := state.changed():
+            return Outcome(changed=changed, seen=seen)
+        outcome.seen, outcome.rebound, outcome.overhead = seen, state.rebound, time.perf_counter() - started
+        return outcome
+
+    def _prepare(self, step: AnyStep, task: Task) -> ModuleState:
+        if step not in self._states:
+            self._states[step] = ModuleState(self.code.reach(step), self.code.things, self._memos)
+        if step is not self._last_step and self._memos.hold_inputs:
+            self._memos.clear()
+        self._last_step, state = step, self._states[step]
+        self._memos.generators_now = state.generators_now
+        state.expect(task.changing)
+        return state
+
+    def _complete(self, seen: Seen, openings: Openings) -> None:
+        """Add what the observer cannot see."""
+        seen.inputs |= dict.fromkeys(Input("library", name) for name in libraries_looked_up())
+        if seen.unseen:
+            for input, before in openings.take(with_text=Input("libraries") in seen.inputs).items():
+                if input.subject not in seen.replaced and not (input.subject in seen.written and not openings.sees):
+                    seen.inputs.setdefault(input, before)
+
+
+def _time_of_children() -> float:
+    """Pools start their processes in ways that no audit event tells of."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def _has_children() -> bool:
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except (ChildProcessError, AttributeError):
+        return False
+    return True
