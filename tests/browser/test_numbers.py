@@ -6,10 +6,12 @@ import random
 import struct
 
 import numpy as np
+import pytest
 
 from explorable import Surface
 from explorable.frames.scalars import encode_scalar
 from explorable.frames.surfaces import decode_surfaces, encode_surfaces
+from explorable.frames.values import format_value
 
 AWKWARD = [0.0, -0.0, 0.5, 1.5, 2.5, 0.125, 2.675, 9.995, 999.5, 1e15, 1e16, 1e21, 1e22, 1e23, 1e-4, 1e-5, 5e-324]
 AWKWARD += [1.7976931348623157e308, math.nan, math.inf, -math.inf, 0, -1, 2**53, 2**53 + 1, -(10**30), True, False]
@@ -60,6 +62,30 @@ def test_format_gives_pythons_text(modules):
         json.dumps([(encode_scalar(value), spec) for value, spec, _ in cases]),
     )
     assert [(*case, text) for case, text in zip(cases, json.loads(texts), strict=True) if case[2] != text][:20] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "plural"),
+    [
+        ("en", "one|other"),
+        ("pl", "one|*1[2-4]=many|*[2-4]=few|many"),
+        ("ru", "*1[1-4]=many|*1=one|*[2-4]=few|many"),
+        ("cs", "one|[2-4]=few|other"),
+        ("fr", "[01]=one|other"),
+    ],
+)
+def test_a_plural_can_state_a_languages_rule(modules, language, plural):
+    """The browser's own plural rules are the independent answer."""
+    ours, wanted = modules.evaluate(
+        """async ([language, plural]) => {
+          const { formatValue } = await import("./format.js");
+          const [numbers, rules] = [[...Array(1200).keys()], new Intl.PluralRules(language)];
+          return [numbers.map((n) => formatValue(n, `,d:${plural}`)), numbers.map((n) => rules.select(n))];
+        }""",
+        [language, plural],
+    )
+    assert ours == wanted
+    assert [format_value(n, f",d:{plural}") for n in range(1200)] == wanted
 
 
 def test_surfaces_decode_to_pythons_numbers(modules):

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from explorable.errors import SiteError, abridge, suggest
+from explorable.frames.plurals import inflect, split_plural, with_unit
 from explorable.frames.scalars import decode_scalar, encode_scalar, spell
 
 ABSENT = -1  # the index of a control that the current setting does not offer
@@ -40,9 +41,14 @@ class ControlSpec:
         """How a reader sees a value."""
         if index == ABSENT:
             return "–"
-        if self.value(index) is not None and (spec or (self.format and not self.labels)):
-            return format(self.value(index), spec or self.format)
-        return self.spelling(index)
+        own = "" if self.labels else self.format
+        number_format, plural = split_plural(spec or own)
+        number_format = number_format or split_plural(own)[0]
+        by_value = self.value(index) is not None and (number_format or (plural and self.labels))
+        return inflect(format(self.value(index), number_format) if by_value else self.spelling(index), plural)
+
+    def text_with_unit(self, index: int) -> str:
+        return with_unit(self.text(index), self.unit)
 
     def offered(self, setting: Setting) -> Sequence[int]:
         if self.parent is None or self.offers is None:

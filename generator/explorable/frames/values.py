@@ -10,6 +10,7 @@ from typing import Any
 from explorable.catalog import Field, FigureSpec
 from explorable.errors import SiteError, suggest
 from explorable.frames.cursors import Cursor, find_cursor, refuse_several_values
+from explorable.frames.plurals import inflect, split_plural
 from explorable.frames.reader import Frames, StepFrames
 from explorable.frames.settings import Setting, resolve
 
@@ -17,17 +18,23 @@ MISSING = "–"
 
 
 def format_value(value: Any, spec: str) -> str:
+    """`spec` is Python's format spec, a plural, or both with a colon between."""
+    number_format, plural = split_plural(spec)
+    return inflect(_formatted(value, number_format), plural)
+
+
+def _formatted(value: Any, spec: str) -> str:
     if value is None:
         return MISSING
     if isinstance(value, list):  # stored in a list, 1.0 is 1 to the browser
         items = [int(item) if isinstance(item, float) and item.is_integer() else item for item in value]
-        return f"[{', '.join(format_value(item, spec) for item in items)}]"
+        return f"[{', '.join(_formatted(item, spec) for item in items)}]"
     try:
         if spec.endswith(("n", "c")) or re.search(r"\.\d*[,_]", spec):
             raise ValueError("it depends on the locale or the version of Python")
         return format(value, spec)
     except (ValueError, TypeError) as error:
-        hint = "Use Python's format spec, such as .2f, .1% or ,d."
+        hint = "Use Python's format spec, such as .2f, .1% or ,d, or a plural, such as '# tree|# trees'."
         raise SiteError(f"'{spec}' cannot format {value!r}: {error}", hint) from None
 
 

@@ -34,9 +34,11 @@ def default_setting(context: Context) -> dict[str, int]:
 
 
 def tried(content: str, context: Context) -> Markup:
-    id = context.control(content).id
+    reference, _, spec = content.partition(":")
+    id = context.control(reference.strip()).id
     context.body.counted.add(id)
-    return Markup('<span data-tried="{}">0</span>').format(id)
+    formatting = Markup(' data-format="{}"').format(spec) if spec else ""
+    return Markup('<span data-tried="{}"{}>{}</span>').format(id, formatting, format_value(0, spec))
 
 
 def ref(content: str, context: Context) -> Markup:

@@ -1,4 +1,5 @@
 /** Python's format(), digit for digit. */
+import { inflect, splitPlural } from "./plurals.js";
 
 const SPEC = /^(?:(.)?([<>=^]))?([-+ ])?(z)?(#)?(0)?(\d+)?([,_])?(?:\.(\d+))?([bdeEfFgGosxX%])?$/su;
 const NON_FINITE = new Map([
@@ -80,10 +81,16 @@ function aligned(head, body, fill, align, width) {
   return fill.repeat(before) + head + body + fill.repeat(room - before);
 }
 
-/** @param {any} stored A scalar as stored. @param {string} [spec] @returns {string} */
+/** @param {any} stored A scalar as stored. @param {string} [spec] Python's, a plural, or both. @returns {string} */
 export function formatValue(stored, spec = "") {
+  const [numberFormat, plural] = splitPlural(spec);
+  return inflect(formatted(stored, numberFormat), plural);
+}
+
+/** @param {any} stored @param {string} spec @returns {string} */
+function formatted(stored, spec) {
   if (stored === null || stored === undefined) return "–";
-  if (Array.isArray(stored)) return `[${stored.map((item) => formatValue(item, spec)).join(", ")}]`;
+  if (Array.isArray(stored)) return `[${stored.map((item) => formatted(item, spec)).join(", ")}]`;
   if (typeof stored === "boolean" && !spec) return stored ? "True" : "False";
   const [, given, align, sign, noNegativeZero, hash, zero, wide, separator, digits, letter = ""] =
     SPEC.exec(spec) ?? [];
