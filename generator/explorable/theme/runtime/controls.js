@@ -1,6 +1,7 @@
 /** The page's controls, as data. frames/settings.py is the same in Python. */
 import { formatValue, plainValue } from "./format.js";
 import { page } from "./page.js";
+import { inflect, splitPlural, withUnit } from "./plurals.js";
 
 /** @typedef {import("./page.js").Setting} Setting */
 
@@ -44,8 +45,16 @@ export class Control {
   /** @param {number} index @param {string} [format] What a reader sees. */
   text(index, format = "") {
     if (index === ABSENT) return "–";
-    const spec = format || (!this.spec.labels && this.spec.format);
-    return spec && this.stored(index) !== null ? formatValue(this.stored(index), spec) : this.spelling(index);
+    const own = this.spec.labels ? "" : (this.spec.format ?? "");
+    const [asked, plural] = splitPlural(format || own);
+    const numberFormat = asked || splitPlural(own)[0];
+    const byValue = this.stored(index) !== null && (numberFormat || (plural && this.spec.labels));
+    return inflect(byValue ? formatValue(this.stored(index), numberFormat) : this.spelling(index), plural);
+  }
+
+  /** @param {number} index */
+  textWithUnit(index) {
+    return withUnit(this.text(index), this.unit);
   }
 
   /** @param {Setting} setting @returns {number[]} */

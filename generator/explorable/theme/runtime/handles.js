@@ -18,7 +18,7 @@ function controlAround(inside) {
 function updateHandle(handle) {
   const control = controlAround(handle);
   const [index, offered, locked] = [state.setting[control.id], control.offered(state.setting), isLocked(control.id)];
-  const [position, text] = [Math.max(0, offered.indexOf(index)), control.text(index) + control.unit];
+  const [position, text] = [Math.max(0, offered.indexOf(index)), control.textWithUnit(index)];
   handle.classList.toggle("absent", !offered.length);
   handle.toggleAttribute("data-playing", playing.has(control.id));
   for (const input of all("input, select, button", handle)) {

@@ -2,6 +2,7 @@
 import { controls } from "./controls.js";
 import { adoptFigures } from "./figures.js";
 import { loadJson } from "./files.js";
+import { formatValue } from "./format.js";
 import { updateHandles } from "./handles.js";
 import { all, element, label, on, onAction, one, setText, showFailure } from "./page.js";
 import { markTried, recall, remember, triedIndices } from "./progress.js";
@@ -24,7 +25,8 @@ export function adopt(root) {
 }
 
 function updateTries() {
-  for (const count of all("[data-tried]")) setText(count, String(triedIndices(count.dataset.tried).length));
+  for (const count of all("[data-tried]"))
+    setText(count, formatValue(triedIndices(count.dataset.tried).length, count.dataset.format));
   for (const hint of all("[data-hint]")) {
     const open = triedIndices(hint.dataset.hint).length >= hint.dataset.after;
     one(".closed", hint).hidden = open;
@@ -60,9 +62,7 @@ function showGate(gate, locked) {
   for (const again of all(".again", form)) again.hidden = !recall(gate.id)?.unlocked;
   button.hidden = locked && final;
   setText(button, locked ? label("unlock") : button.dataset.label);
-  const value = control
-    ? control.text(state.setting[control.id]) + control.unit
-    : one(":checked + span", form)?.textContent;
+  const value = control ? control.textWithUnit(state.setting[control.id]) : one(":checked + span", form)?.textContent;
   setText(one('[role="status"]', form), locked ? label(final ? "predicted" : "locked", { value }) : "");
   gate.lastElementChild.replaceChildren();
   if (locked) reveal(gate);
