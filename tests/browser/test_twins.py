@@ -85,6 +85,20 @@ def test_settings(in_browser):
     assert in_browser(controls_of(cases), script, [list(case["finds"]) for case in cases]) == expected
 
 
+def test_plurals_of_controls(in_browser):
+    cases = CASES["plural controls"]
+    expected = [[case["texts"], case["units"]] for case in cases]
+    for control, case, wanted in zip(controls_of(cases), cases, expected, strict=True):
+        indices = range(len(control.values))
+        texts = [control.text(index, case["asked"]) for index in indices]
+        assert [texts, list(map(control.text_with_unit, indices))] == wanted
+    script = """(asked, n) => {
+      const [control, indices] = [controls[`c${n}`], controls[`c${n}`].offered({})];
+      return [indices.map((index) => control.text(index, asked)), indices.map((index) => control.textWithUnit(index))];
+    }"""
+    assert in_browser(controls_of(cases), script, [case["asked"] for case in cases]) == expected
+
+
 def test_printed_values(in_browser):
     cases = CASES["printed"]
     fields = [stored({"c": [case["cell"]]} if "cell" in case else case["scalar"]) for case in cases]

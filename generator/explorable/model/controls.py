@@ -23,7 +23,7 @@ class Options(TypedDict, total=False):
     default: Any  # the first value unless given; with given=, one value or a dict like `values`
     label: str  # defaults to the variable's name
     format: str  # a format spec for the value beside the control
-    unit: str  # follows that value
+    unit: str  # follows that value, or is a plural such as "# day|# days"
     given: "Control"  # `values` is then a dict from that control's values to this one's
 
 
@@ -83,7 +83,7 @@ class Control(Definition):
     def _describe(self) -> ControlSpec:
         if not self.values:
             raise SiteError(f"the control '{self.name}' has no values")
-        label = self.options.get("label", self.name.replace("_", " ").capitalize())
+        label = self.options.get("label", _default_label(self.name))
         spec = ControlSpec(self.id, self.name, self.kind, str(label), self.values, options=self.extras)
         spec.format, spec.unit = self.options.get("format", ""), self.options.get("unit", "")
         if self._labels is not None:
@@ -91,6 +91,7 @@ class Control(Definition):
         elif max(abs(self.values[0]), abs(self.values[-1])) > LARGEST_EXACT:
             raise SiteError(f"the range of the control '{self.name}' goes past 2**53")
         format_value(spec.values[-1], spec.format)
+        spec.text_with_unit(0)  # a faulty plural is reported here, with the control's line
         default = self.options.get("default", FIRST)
         if self.given is None:
             spec.defaults = [self._default_index(spec, default, range(len(self.values)))]
@@ -145,6 +146,13 @@ class Control(Definition):
 
     def __repr__(self) -> str:
         return f"<ex.{self.kind} {self.name or 'control'}: {len(self.values)} values>"
+
+
+def _default_label(name: str) -> str:
+    """Only a plain word gets a capital. In a symbol, such as k, dt, x0 or pH, the case is part of the meaning."""
+    first, space, rest = name.replace("_", " ").partition(" ")
+    is_word = len(first) > 2 and first.isalpha() and first.islower()
+    return (first.capitalize() if is_word else first) + space + rest
 
 
 def _normal(value: Any) -> Any:
