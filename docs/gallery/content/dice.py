@@ -41,7 +41,7 @@ throws = ex.figure(
         .mark_line(interpolate="step-after", color=ex.colors.orange)
         .encode(y=alt.Y("so_far:Q", title="Chance of at most this").axis(format="%")),
     ],
-    alt="With {count} dice the mean total is {mean}.",
+    alt="With {count:# die|# dice} the mean total is {mean}.",
 )
 
 game = ex.figure(
@@ -61,7 +61,7 @@ game = ex.figure(
         ex.tabulate("outcomes", formats={"Chance": ".1%", "In 1,000 throws": ",.0f"}),
         ex.text("bars", label="The same, as text", lines=3),
     ],
-    alt="{count} dice reach {target} with a chance of {success:.1%}.",
+    alt="{count:# die reaches|# dice reach} {target} with a chance of {success:.1%}.",
 )
 
 phase = ex.slider(np.linspace(0, 3, 16), format=".1f")

@@ -41,7 +41,7 @@ walk = ex.figure(
     wander,
     chart=alt.Chart(ex.table("path", upto=moves)).mark_line().encode(**compass, order="moves:Q")
     + alt.Chart(ex.table("path", at=moves)).mark_circle(size=140, color=ex.colors.orange).encode(**compass),
-    alt="After {moves} moves the walker is {path.distance:.1f} km from the start.",
+    alt="After {moves:# move|# moves} the walker is {path.distance:.1f} km from the start.",
 )
 
 east = ex.slider(np.linspace(-2, 2, 21), default=0.6, format=".1f")
