@@ -10,7 +10,7 @@ import explorable as ex
 CAUDAL = "caudal (m³/s)"
 
 año = ex.choice([2021, 2022, 2023], default=2022)
-ventana = ex.slider([1, 3, 7, 15, 21, 31, 45, 61, 91], default=15, label="Ventana", unit=" d")
+ventana = ex.slider([1, 3, 7, 15, 21, 31, 45, 61, 91], default=15, label="Ventana", unit="# día|# días")
 umbral = ex.slider(range(20, 101, 5), default=50, label="Umbral", unit=" m³/s")
 
 
@@ -54,7 +54,7 @@ media = ex.figure(
         ex.stat("Máximo diario", "{máximo:.0f} m³/s"),
         ex.stat("Suavizado", "{máximo_suave:.0f} m³/s", color="blue"),
     ],
-    alt="En {año}, una media de {ventana} días reduce el máximo de {máximo:.0f} a {máximo_suave:.0f} m³/s.",
+    alt="En {año}, una media de {ventana:# día|# días} reduce el máximo de {máximo:.0f} a {máximo_suave:.0f} m³/s.",
 )
 
 raya = alt.Chart().mark_rule(color=ex.colors.orange, strokeDash=[5, 4]).encode(y=alt.datum(alt.expr("umbral")))
