@@ -152,7 +152,7 @@ guess = ex.figure(
     chart=ex.panel(constant_chart(330), pick=ex.pick(y=c)),
     readouts=[ex.stat("Periods above c", "{above}"), ex.stat("Periods below c", "{below}")],
     alt="The share of trips that ran in each period, and a flat line at {c:.2f}%. "
-    "{above} periods lie above it and {below} below.",
+    "{above:# period lies|# periods lie} above it and {below} below.",
 )
 
 scoring = ex.figure(
@@ -215,7 +215,7 @@ def most_periods_are_near_90_and_above_the_opening_guess() -> None:
     frame = guess.at()
     assert frame["above"] > 5 * frame["below"]
     assert np.mean(np.abs(np.array(frame["periods"]["operated"]) - 90) < 10) > 0.8
-    assert guess.at(c=100)["above"] == 0
+    assert guess.at(c=100)["below"] == len(frame["periods"]["operated"])
 
 
 @ex.claim

@@ -7,16 +7,17 @@ import numpy as np
 
 import explorable as ex
 from central_line import series as series
-from descent_maths import descend_constant
+from descent_maths import Array, descend_constant
 from line_charts import notice
 
 Results = dict[str, Any]
 
 START, STEPS = 68, 25
 SHOWN = (56, 121)
+PLAIN_OVERSHOOT = 0.25  # A smaller one dies away too fast to look like a bounce.
 
 rate = ex.slider(np.round(np.linspace(0.01, 1.1, 110), 2), default=0.15, label="Learning rate η", format=".2f")
-tick = ex.play(range(STEPS + 1), default=2, label="Step", per_second=4)
+tick = ex.play(range(STEPS + 1), label="Step", per_second=4)
 
 
 @ex.step
@@ -34,20 +35,32 @@ def hill(series: Results) -> Results:
     return {"curve": {"c": constants, "loss": np.round(losses, 1)}, "lowest": y.var()}
 
 
+def describe(path: Array, losses: Array, y: Array) -> str:
+    """One word for what a run does."""
+    before, after = path[:2] - y.mean()
+    overshoot = -after / before  # How far past the bottom a step lands, as a share of how far away it began.
+    if np.isclose(overshoot, 1):
+        return "Stuck"
+    if overshoot > 1:
+        return "Diverges"
+    if overshoot > PLAIN_OVERSHOOT:
+        return "Bounces"
+    return "Converges" if losses[-1] < 1.01 * y.var() else "Crawls"
+
+
 @ex.step
 def roll(series: Results, rate: float) -> Results:
     y = series["periods"]["operated"]
     path = descend_constant(y, START, rate, STEPS)
     losses = np.array([np.mean((y - c) ** 2) for c in path])
-    if losses[-1] > 1.01 * losses[0]:
-        verdict = "Diverges"
-    elif rate > 0.5:  # Each step then lands on the far side of the lowest point.
-        verdict = "Bounces"
-    else:
-        verdict = "Converges" if losses[-1] < 1.01 * y.var() else "Crawls"
-    columns = {"c": path, "loss": losses, "gradient": 2 * (path - y.mean())}
-    rounded = {name: np.round(column, 3) + 0.0 for name, column in columns.items()}  # Adding 0 turns −0 into 0.
-    return {"path": {"tick": range(STEPS + 1), **rounded}, "verdict": verdict}
+    # Each column keeps just the digits that are printed, since rounding twice can change the last one.
+    columns = {
+        "tick": range(STEPS + 1),
+        "c": np.round(path, 3),
+        "loss": np.round(losses, 1),
+        "gradient": np.round(2 * (path - y.mean()), 1) + 0.0,  # Adding 0 turns −0 into 0.
+    }
+    return {"path": columns, "verdict": describe(path, losses, y)}
 
 
 AXES: dict[str, Any] = {
@@ -84,8 +97,8 @@ ball = ex.figure(
         ex.stat("Gradient", "{path.gradient:+z.1f}", color="ink"),
         ex.stat("This run", "{verdict}", color="blue"),
     ],
-    alt="A ball on a U-shaped loss curve. After {tick} steps at a rate of {rate:.2f} it is at {path.c:.1f}, "
-    "where the loss is {path.loss:.1f}. {verdict}.",
+    alt="A ball on a U-shaped loss curve. After {tick:# step|# steps} at a rate of {rate:.2f} "
+    "it is at {path.c:.3f}, where the loss is {path.loss:.1f}. {verdict}.",
 )
 
 
@@ -97,6 +110,13 @@ def the_four_rates_crawl_converge_bounce_and_diverge() -> None:
     assert np.all(np.diff(np.sign(bouncing["path"]["gradient"])) != 0)
     assert bouncing["path"]["loss"][-1] < 1.01 * bouncing["lowest"]
     assert ball.at(rate=1.05)["path"]["loss"][-1] > 1100
+
+
+@ex.claim
+def at_a_rate_of_1_the_ball_hops_between_two_places() -> None:
+    stuck = ball.at(rate=1)
+    assert stuck["verdict"] == "Stuck"
+    assert len(set(stuck["path"]["c"])) == 2
 
 
 @ex.claim

@@ -87,8 +87,8 @@ READOUTS = [
     ex.stat("This run", "{verdict}", color="blue"),
 ]
 ALT = (
-    "Descent at a rate of {rate}. At step {path.tick} the weight is {path.weight:.2f}, the bias {path.bias:.1f} "
-    "and the loss {path.loss:.1f}; the lowest possible is {lowest:.1f}. {verdict}."
+    "Descent at a rate of {rate}. At step {path.tick} the weight is {path.weight:.4f}, the bias {path.bias:.3f} "
+    "and the loss {path.loss:.2f}; the lowest possible is {lowest:.2f}. {verdict}."
 )
 
 

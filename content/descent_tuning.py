@@ -88,12 +88,12 @@ noise = ex.figure(
         ),
     ],
     readouts=[
-        ex.stat("Loss", "{path.loss:,.1f}", color="orange"),
-        ex.stat("Lowest possible", "{lowest:.1f}", color="gold"),
+        ex.stat("Loss", "{path.loss:,.2f}", color="orange"),
+        ex.stat("Lowest possible", "{lowest:.2f}", color="gold"),
         ex.stat("Steps taken", "{path.steps}", color="ink"),
     ],
-    alt="Rows a step: {batch}. After {work} rows and {path.steps} steps the loss is {path.loss:.1f}; "
-    "the lowest possible is {lowest:.1f}.",
+    alt="Rows a step: {batch}. After {work} rows and {path.steps:# step|# steps} the loss is {path.loss:.2f}; "
+    "the lowest possible is {lowest:.2f}.",
 )
 
 OUTCOMES = ["Still on the way", "Arrived", "Diverged"]
@@ -119,7 +119,7 @@ search = ex.figure(
         ex.stat("Smallest rate that arrives", "{slowest}", color="blue"),
         ex.stat("Largest rate that arrives", "{fastest}", color="blue"),
     ],
-    alt="The loss after {budget} steps at each learning rate. Rates from {slowest} to {fastest} arrive.",
+    alt="The loss after {budget:# step|# steps} at each learning rate. Rates from {slowest} to {fastest} arrive.",
 )
 
 

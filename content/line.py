@@ -159,7 +159,7 @@ fitting = ex.figure(
         ex.stat("This line's MSE", "{mse:,.2f}", color="orange"),
         BASELINE,
     ],
-    alt="After {move} moves towards the best line, the slope is {slope:.2f}, "
+    alt="After {move:# move|# moves} towards the best line, the slope is {slope:.2f}, "
     "the intercept {intercept:.1f} and the MSE {mse:.2f}.",
 )
 
@@ -194,7 +194,7 @@ def the_opening_line_is_too_low() -> None:
 @ex.claim
 def the_valley_is_gentle_along_its_floor_and_steep_across() -> None:
     assert max(mse_at(0.5, 44), mse_at(0.9, 9)) < 1.3 * best(paired(series()))["mse"]
-    assert mse_at(0.9, 44) > 10 * mse_at(0.5, 44)
+    assert mse_at(0.5, 9) > 10 * mse_at(0.9, 9)
 
 
 @ex.claim

@@ -69,6 +69,14 @@ def test_the_ball_follows_the_closed_form(y, rate):
     assert descent.ball.at(rate=rate)["path"]["c"] == pytest.approx(expected, abs=0.001)
 
 
+@pytest.mark.parametrize(
+    ("rate", "verdict"),
+    [(0.02, "Crawls"), (0.5, "Converges"), (0.51, "Converges"), (0.7, "Bounces"), (1, "Stuck"), (1.01, "Diverges")],
+)
+def test_each_rate_is_named_for_what_the_ball_does(rate, verdict):
+    assert descent.ball.at(rate=rate)["verdict"] == verdict
+
+
 def test_the_gradient_matches_finite_differences(pairs):
     x, y = pairs
     at = np.array([0.3, 12])
