@@ -67,7 +67,7 @@ def scores(series: Frame, size: int, sample: int) -> Frame:
     training = [rmse(model, year[train], operated[train]) for model in models]
     test = [rmse(model, year[~train], operated[~train]) for model in models]
     return {
-        "errors": {"degree": DEGREES, "training": np.round(training, 2), "test": np.round(test, 2)},
+        "errors": {"degree": DEGREES, "training": training, "test": test},
         "lockdown_trains": bool(train[operated.argmin()]),
     }
 
@@ -157,6 +157,7 @@ variance = ex.figure(
 
 future = alt.Chart(ex.table("future")).encode(x=TIME)
 way_out = alt.Chart(ex.table("exit")).transform_calculate(operated=f"datum.upwards ? {HIGH - 5} : {LOW + 5}")
+ROOM_ON_THE_LEFT = "scale('x', datum.year) > width / 2"
 
 forecast = ex.figure(
     outlook,
@@ -166,7 +167,12 @@ forecast = ex.figure(
     )
     + dots("datum.trains")
     + alt.Chart(ex.table("curve")).mark_line(color=ex.colors.blue, strokeWidth=2.5).encode(x=TIME, y=SHARE)
-    + way_out.mark_text(align="right", dx=-14, fontWeight="bold", color=ex.colors.ink)
+    + way_out.mark_text(
+        align=alt.expr(f"{ROOM_ON_THE_LEFT} ? 'right' : 'left'"),
+        dx=alt.expr(f"{ROOM_ON_THE_LEFT} ? -14 : 14"),
+        fontWeight="bold",
+        color=ex.colors.ink,
+    )
     .transform_calculate(words="'Leaves the chart ' + (datum.upwards ? '↑' : '↓')")
     .encode(x=TIME, y=SHARE, text="words:N"),
     readouts=[
@@ -220,5 +226,7 @@ def more_data_tames_degree_10() -> None:
 def degree_10_fills_gaps_but_cannot_forecast() -> None:
     gaps, ahead = forecast.at(degree=10, past_only=False), forecast.at(degree=10, past_only=True)
     assert ahead["leaves"] and not gaps["leaves"]
+    between_the_ends = gaps["curve"]["operated"][3:-3]
+    assert min(between_the_ends) > 60 and max(between_the_ends) < 105
     assert ahead["test"] > 10 * gaps["test"]
     assert not any(forecast.at(degree=degree, past_only=True)["leaves"] for degree in (0, 1))

@@ -73,7 +73,7 @@ def reports(trials: dict[str, Floats], judge: str, tried: int) -> Frame:
 @ex.step
 def averages(trials: dict[str, Floats], judge: str) -> Frame:
     reported, fresh = np.array([winners(trials, judge, tried) for tried in COUNTS]).mean(axis=2).T
-    return {"means": {"tried": COUNTS, "reported": np.round(reported, 3), "fresh": np.round(fresh, 3)}}
+    return {"means": {"tried": COUNTS, "reported": reported, "fresh": fresh}}
 
 
 @ex.step
@@ -96,12 +96,14 @@ FRESH_X = alt.X("fresh:Q", title="MSE on fresh rows", scale=alt.Scale(domain=[0,
 REPORTED_Y = alt.Y("reported:Q", title="Reported MSE", scale=alt.Scale(domain=[0, 3.5], nice=False))
 
 
-def score(column: str, words: str, colour: str, dy: int) -> alt.LayerChart:
+def score(column: str, words: str, colour: str) -> alt.LayerChart:
     whole, current = (
         alt.Chart(table).transform_calculate(error=f"datum.{column}").encode(x=TRIED, y=MEAN)
         for table in (ex.table("means"), ex.table("means", at=tried))
     )
-    label = whole.transform_filter("datum.tried == 200").mark_text(text=words, align="right", dy=dy, color=colour)
+    # The name goes over the higher line and under the lower one, whichever those are.
+    away = alt.expr("datum.error == max(datum.reported, datum.fresh) ? -15 : 17")
+    label = whole.transform_filter("datum.tried == 200").mark_text(text=words, align="right", dy=away, color=colour)
     dot = current.mark_circle(color=colour, size=90, opacity=1)
     return alt.LayerChart(layer=[whole.mark_line(color=colour, strokeWidth=2.5), dot, label])
 
@@ -114,8 +116,7 @@ gap = ex.figure(
     reports,
     chart=[
         ex.panel(
-            score("fresh", "On fresh rows", ex.colors.ink, dy=-15)
-            + score("reported", "Reported", ex.colors.orange, 16),
+            score("fresh", "On fresh rows", ex.colors.ink) + score("reported", "Reported", ex.colors.orange),
             pick=ex.pick(x=tried),
             phone_height=190,
         ),
@@ -133,8 +134,8 @@ gap = ex.figure(
         ex.stat("On fresh rows", "{means.fresh:.2f}"),
         ex.stat("Teams flattered", "{flattered:.0%}"),
     ],
-    alt="With the best of {tried} models picked on the {judge}, teams report an average MSE of {means.reported:.2f}. "
-    "On fresh rows it is {means.fresh:.2f}.",
+    alt="With the best of {tried:# model|# models} picked on the {judge}, "
+    "teams report an average MSE of {means.reported:.2f}. On fresh rows it is {means.fresh:.2f}.",
 )
 
 

@@ -50,7 +50,7 @@ def experiment() -> Frame:
 def typical(experiment: Frame) -> Frame:
     training, test = np.median(experiment["training"], axis=0), np.median(experiment["test"], axis=0)
     return {
-        "errors": {"degree": DEGREES, "training": np.round(training, 3), "test": np.round(test, 3)},
+        "errors": {"degree": DEGREES, "training": training, "test": test},
         "best": int(test.argmin()),
         "noise": NOISE,
         "points": POINTS,

@@ -12,6 +12,7 @@ from polynomials import (
     CURVE_Y,
     DEGREE_X,
     DEGREES,
+    NOISE,
     drawable,
     error_lines,
     fit_polynomial,
@@ -176,6 +177,7 @@ def training_error_would_always_choose_the_highest_degree() -> None:
 def a_small_test_set_gives_a_jumpy_score() -> None:
     small, large = ([choosing.at(test_share=share, shuffle=each)["test"] for each in SHUFFLES] for share in (5, 35))
     assert np.ptp(small) > 1.5 * np.ptp(large)
+    assert min(small) < NOISE
 
 
 @ex.claim

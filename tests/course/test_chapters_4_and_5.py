@@ -59,7 +59,7 @@ def test_the_curve_and_its_scores_come_from_the_solid_dots(series, size, sample,
     assert frame["curves"][str(sample)] == pytest.approx(predicted, abs=0.051)
     for name, rows in {"training": train, "test": ~train}.items():
         error = root_mean_squared_error(operated[rows], predicted[rows])
-        assert frame["errors"][name][degree] == pytest.approx(error, abs=0.0051)
+        assert frame["errors"][name][degree] == pytest.approx(error)
 
 
 def test_a_forecast_is_fitted_to_the_past_alone(series):
