@@ -26,6 +26,7 @@ from trips import (
     trip_table,
     trip_tables,
 )
+from wording import probability_text
 
 TRIPS = make_trips("Linear", noise=0.55)
 GRID = grid(40)
@@ -82,7 +83,8 @@ def fitted() -> dict[str, Any]:
 @ex.step
 def my_trip(fitted: dict[str, Any], my_delay: float, my_share: float) -> dict[str, Any]:
     z = fitted["w1"] * my_delay + fitted["w2"] * my_share + fitted["b"]
-    return {"z": z, "p": float(sigmoid(z))}
+    p = float(sigmoid(z))
+    return {"z": z, "p": p, "chance": probability_text(p)}
 
 
 on_curve = {
@@ -114,9 +116,9 @@ probability = ex.figure(
             phone_height=160,
         ),
     ],
-    readouts=[ex.stat("Score z", "{z:+.2f}"), ex.stat("Probability of late", "{p:.1%}", color="orange")],
+    readouts=[ex.stat("Score z", "{z:+.2f}"), ex.stat("Probability of late", "{chance}", color="orange")],
     alt="A trip that leaves {my_delay} minutes late, with {my_share}% of trains running late, scores {z:.2f}: "
-    "a probability of {p:.1%} that it arrives late.",
+    "a probability of {chance} that it arrives late.",
 )
 
 
@@ -186,13 +188,13 @@ training = ex.figure(
         ),
     ],
     readouts=[ex.stat("Log loss", "{history.loss:.3f}"), ex.stat("Training accuracy", "{history.accuracy:.1%}")],
-    alt="After {steps} steps the log loss is {history.loss:.3f}, and {history.accuracy:.0%} of the training trips "
-    "are on the right side of the line.",
+    alt="After {steps:# step|# steps} the log loss is {history.loss:.3f}, "
+    "and {history.accuracy:.0%} of the training trips are on the right side of the line.",
 )
 
 
 @ex.claim
-def the_line_swings_into_place_and_then_the_colours_deepen() -> None:
+def the_line_swings_round_and_then_the_colours_strengthen() -> None:
     end = training.at(steps=120)
     loss, accuracy = end["history"]["loss"], end["history"]["accuracy"]
     assert accuracy[0] < 0.5 and accuracy[20] > 0.8 and abs(accuracy[120] - accuracy[20]) < 0.03
@@ -221,7 +223,7 @@ def warnings(held_out: dict[str, Any], threshold: float) -> dict[str, Any]:
         "matrix": {
             "really": ["On time", "On time", "Late", "Late"],
             "predicted": ["On time", "Late", "On time", "Late"],
-            "name": ["cleared", "false alarms", "missed", "caught"],
+            "name": ["cleared", "false alarm" if false_alarms == 1 else "false alarms", "missed", "caught"],
             "trips": counts,
         },
         "cut": np.log(threshold / (1 - threshold)),  # the score at which p equals the threshold
@@ -265,8 +267,8 @@ decision = ex.figure(
         ex.stat("Recall", "{recall:.0%}"),
         ex.stat("Accuracy", "{accuracy:.0%}"),
     ],
-    alt="At a threshold of {threshold}, {caught} late trips are caught and {missed} missed, "
-    "with {false_alarms} false alarms.",
+    alt="At a threshold of {threshold}, {caught:# late trip is|# late trips are} caught and {missed} missed, "
+    "with {false_alarms:# false alarm|# false alarms}.",
 )
 
 

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 import explorable as ex
 from logistic import GRID, PROBABILITY_MAP, fit, surfaces
 from trip_charts import MAP_HEIGHT
-from trips import SHAPES, make_trips, trip_marks, trip_tables
+from trips import CENTRE, SHAPES, make_trips, trip_marks, trip_tables
 
 shape = ex.choice(SHAPES, default="Circles", label="Trips")
 squares = ex.toggle(label="Add x₁², x₂² and x₁·x₂")
@@ -41,6 +43,14 @@ def a_line_fails_on_circles_and_xor_until_the_features_are_added() -> None:
     for name in ("Circles", "XOR"):
         assert bend.at(shape=name, squares=False)["test"] < 0.62
         assert bend.at(shape=name, squares=True)["test"] > 0.85
+
+
+@ex.claim
+def an_xor_trip_is_late_when_one_feature_is_high_but_not_both() -> None:
+    trips = bend.at(shape="XOR")["train_trips"]
+    high_delay, high_share = (np.column_stack([trips["delay"], trips["share"]]) > CENTRE).T
+    late = np.array(trips["outcome"]) == "Late"
+    assert np.mean(late == (high_delay ^ high_share)) > 0.9
 
 
 @ex.claim

@@ -118,8 +118,8 @@ purity = ex.figure(
         ex.stat("Late, above", "{late_above} of {above}"),
         ex.stat("Impurity", "{after:.3f}"),
     ],
-    alt="A cut at {cut:.1f} {unit} leaves {late_below} late trips among the {below} below it and {late_above} "
-    "among the {above} above it: an impurity of {after:.3f}.",
+    alt="A cut at {cut:.1f} {unit} leaves {late_below:# late trip|# late trips} among the {below} below it "
+    "and {late_above} among the {above} above it: an impurity of {after:.3f}.",
 )
 
 

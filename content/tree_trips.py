@@ -7,12 +7,13 @@ import numpy as np
 
 from trips import Labels, Trips, make_trips, trip_table
 
-NOISE = {"Moons": 0.45, "Linear": 0.45, "Circles": 0.35, "XOR": 0.3}
+NOISE = {"Moons": 0.45, "Linear": 0.45, "Circles": 0.35, "XOR": 0.3, "Spiral": 0.2}
 TRAIN, TEST = 240, 1000
+SEEDS = {"XOR": 1}  # picked as a sample on which a greedy tree is slow, as chapter 9 says
 
 
 def noisy_trips(shape: str = "Moons") -> Trips:
-    return make_trips(shape, train=TRAIN, test=TEST, noise=NOISE[shape])
+    return make_trips(shape, train=TRAIN, test=TEST, noise=NOISE[shape], seed=SEEDS.get(shape, 0))
 
 
 def bootstrap(draw: int) -> Labels:

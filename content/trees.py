@@ -11,10 +11,12 @@ import explorable as ex
 from tree_shapes import LEAF, leaf_rectangles
 from tree_trips import NOISE, TEST, TRAIN, bootstrap, drawn_table, noisy_trips, resampled
 from trip_charts import leaf_boxes, score_curves, trip_map, weighted_marks
-from trips import DELAY, OUTCOMES, SHARE, Trips, trip_marks, trip_table
+from trips import DELAY, OUTCOMES, SHARE, Floats, Trips, make_trips, trip_marks, trip_table
 
 DEPTHS = range(1, 21)
-DRAWS = range(1, 7)
+# The resamples that the reader sees. Number 2 is a rare one that upsets even a shallow tree, so it is kept for last.
+DRAWS = [1, 3, 4, 5, 6, 2]
+SURVEYED = range(1, 101)  # the resamples that the averages are taken over
 QUESTIONS = ["delay ≤ {:.2f} min", "trains late ≤ {:.2f}%"]
 
 depth = ex.slider(DEPTHS, default=2, label="Depth")
@@ -108,6 +110,10 @@ choosing = ex.figure(
 )
 
 
+def disagreement(one: DecisionTreeClassifier, other: DecisionTreeClassifier, trips: Trips) -> float:
+    return float(np.mean(one.predict(trips.test) != other.predict(trips.test)))
+
+
 @ex.step
 def redrawn(trips: Trips, draw: int) -> dict[str, Any]:
     return {"drawn_trips": drawn_table(trips, bootstrap(DRAWS[draw]))}
@@ -116,8 +122,7 @@ def redrawn(trips: Trips, draw: int) -> dict[str, Any]:
 @ex.step
 def regrown(trips: Trips, tree: DecisionTreeClassifier, depth: int, draw: int) -> dict[str, Any]:
     other = grow(resampled(trips, DRAWS[draw]), depth)
-    changed = np.mean(other.predict(trips.test) != tree.predict(trips.test))
-    return {"other_leaves": rectangles(other), "changed": changed}
+    return {"other_leaves": rectangles(other), "changed": disagreement(tree, other, trips)}
 
 
 unstable = ex.figure(
@@ -134,20 +139,23 @@ unstable = ex.figure(
             phone_height=225,
         ),
     ],
-    readouts=[ex.stat("Test trips on which the two trees disagree", "{changed:.1%}")],
+    readouts=[ex.stat("Test predictions that differ", "{changed:.1%}")],
     alt="Two trees of depth {depth}, grown on the original trips and on a resample, disagree on {changed:.1%} "
     "of the test trips.",
 )
+
+
+def changes(trips: Trips, depth: int) -> Floats:
+    """For each of many resamples, the share of test trips on which its tree parts from the original one."""
+    original = grow(trips, depth)
+    return np.array([disagreement(original, grow(resampled(trips, draw), depth), trips) for draw in SURVEYED])
 
 
 @ex.step
 def facts() -> dict[str, Any]:
     moons = noisy_trips("Moons")
     test = accuracy(moons)["scores"]["test"]
-    shallow, deep = (
-        np.mean([regrown(moons, grow(moons, depth), depth, draw)["changed"] for draw in range(len(DRAWS))])
-        for depth in (2, 20)
-    )
+    shallow, deep = changes(moons, depth=2), changes(moons, depth=20)
     return {
         "train": TRAIN,
         "test": TEST,
@@ -155,8 +163,27 @@ def facts() -> dict[str, Any]:
         "best": test.max(),
         "deepest": test[-1],
         "full_depth": grow(moons, 20).get_depth(),
-        "shallow_changes": shallow,
-        "deep_changes": deep,
+        "resamples": len(SURVEYED),
+        "shallow_changes": shallow.mean(),
+        "deep_changes": deep.mean(),
+        "upsets": np.sum(shallow >= deep),
+    }
+
+
+def depth_needed(trips: Trips) -> int:
+    """The first depth at which the tree has found the pattern."""
+    return next(depth for depth in DEPTHS if grow(trips, depth).score(trips.test, trips.test_late) > 0.8)
+
+
+@ex.step
+def xor() -> dict[str, Any]:
+    samples = [make_trips("XOR", train=TRAIN, test=TEST, noise=NOISE["XOR"], seed=seed) for seed in range(100)]
+    needed = np.array([depth_needed(sample) for sample in samples])
+    return {
+        "here": depth_needed(noisy_trips("XOR")),
+        "samples": len(samples),
+        "typical": np.median(needed),
+        "in_two": np.sum(needed == 2),
     }
 
 
@@ -169,15 +196,30 @@ def a_deep_tree_memorises_the_moons_and_tests_worse() -> None:
 
 
 @ex.claim
-def a_greedy_tree_needs_many_levels_for_xor() -> None:
+def a_greedy_tree_usually_wastes_levels_on_xor() -> None:
     test = choosing.at(shape="XOR")["scores"]["test"]
-    assert test[1] < 0.55 and test[5] < 0.6 and test[11] > 0.85
+    known = xor()
+    assert max(test[:6]) < 0.6
+    assert 2 < known["typical"] < known["here"]
+    assert 0 < known["in_two"] < known["samples"] / 4
 
 
 @ex.claim
 def deep_trees_are_less_stable_than_shallow_ones() -> None:
     known = facts()
-    assert known["deep_changes"] > 1.5 * known["shallow_changes"]
+    assert known["deep_changes"] > 2 * known["shallow_changes"]
+    assert known["upsets"] < 0.1 * known["resamples"]
+
+
+@ex.claim
+def only_the_last_resample_moves_the_shallow_tree_more_than_the_deep_one() -> None:
+    def is_upset(draw: int) -> bool:
+        shallow, deep = (unstable.at(shape="Moons", depth=depth, draw=draw)["changed"] for depth in (2, 20))
+        return bool(shallow >= deep)
+
+    *usual, last = range(len(DRAWS))
+    assert is_upset(last)
+    assert not any(is_upset(draw) for draw in usual)
 
 
 @ex.claim

@@ -59,8 +59,9 @@ def _circles(along: Floats, across: Floats, late: Labels) -> tuple[Floats, Float
 
 
 def _xor(along: Floats, across: Floats, late: Labels) -> tuple[Floats, Floats]:
-    side = np.where(along < 0.5, -1, 1)
-    return side * (0.15 + 1.55 * (2 * along % 1)), side * (2 * late - 1) * (0.15 + 1.55 * across)
+    delay_side = np.where(along < 0.5, -1, 1)
+    share_side = np.where(late, -delay_side, delay_side)  # late when one is high and the other low
+    return delay_side * (0.15 + 1.55 * (2 * along % 1)), share_side * (0.15 + 1.55 * across)
 
 
 def _spiral(along: Floats, across: Floats, late: Labels) -> tuple[Floats, Floats]:
