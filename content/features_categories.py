@@ -114,7 +114,8 @@ embedding = ex.figure(
     # The three districts of a kind end up close together, so each has its letter on a different side.
     .mark_text(color=ex.colors.ink, dx=alt.expr("[0, -14, 14][datum.side]"), dy=alt.expr("[-14, 6, 6][datum.side]"))
     .encode(text="letter:N"),
-    alt="Nine districts placed by their two learned numbers, after {steps} training steps. They end in three groups.",
+    alt="Nine districts placed by their two learned numbers, after {steps:# training step|# training steps}. "
+    "They end in three groups.",
 )
 
 

@@ -13,6 +13,7 @@ import explorable as ex
 from features_flats import Flats, Floats, Frame, market, matrix, rent_axis
 
 METHODS = ["Drop", "Mean", "Median", "Model"]
+MARGIN = 5  # m², to the left of the smallest flat
 
 reason = ex.choice(["At random", "Small flats"], label="Missing")
 method = ex.choice(METHODS, default="Mean", label="Remedy")
@@ -85,11 +86,20 @@ def compare(adverts: list[Flats], indicator: bool) -> Frame:
 
 
 by_area: dict[str, Any] = {
-    "x": alt.X("area:Q", title="Area (m²)", scale=alt.Scale(domain=[15, 125], nice=False)),
+    "x": alt.X("area:Q", title="Area (m²)", scale=alt.Scale(domain=[0, 125], nice=False)).axis(
+        values=[20, 40, 60, 80, 100, 120]
+    ),
     "y": rent_axis(600, 2200),
 }
 flats = alt.Chart(ex.table("flats"), height=280).encode(**by_area)
-filled = flats.transform_filter("datum.missing")
+# A dropped flat has no area to be drawn at, so it waits in the margin.
+filled = flats.transform_filter("datum.missing").transform_calculate(area=f"method == 'Drop' ? {MARGIN} : datum.area")
+margin_note = (
+    alt.Chart(alt.InlineData([{"area": 2, "rent": 2120}]))
+    .transform_filter("method == 'Drop'")
+    .mark_text(text="↓ Dropped: no area", align="left", color=ex.colors.purple)
+    .encode(**by_area)
+)
 errors = alt.Chart(ex.table("errors"), height=280).encode(
     x=alt.X("test:Q", title="Test RMSE (£)", scale=alt.Scale(domain=[0, 450]), axis=alt.Axis(tickCount=4)),
     y=alt.Y("remedy:N", title=None, sort=METHODS),
@@ -105,7 +115,8 @@ gaps = ex.figure(
             + alt.Chart(ex.table("line")).mark_line(color=ex.colors.blue, strokeWidth=2.5).encode(**by_area)
             + filled.transform_calculate(rent="datum.predicted").mark_point(
                 shape="diamond", filled=True, color=ex.colors.blue, stroke=ex.colors.paper, size=130, opacity=1
-            ),
+            )
+            + margin_note,
             share=1.6,
             phone_height=220,
         ),
@@ -132,6 +143,13 @@ def at_random_a_model_imputes_best_and_the_indicator_adds_nothing() -> None:
     assert plain["Model"] < 0.85 * min(plain["Drop"], plain["Mean"], plain["Median"])
     assert np.isclose(plain["Mean"], plain["Median"], rtol=0.03)
     assert np.allclose(list(plain.values()), list(flagged.values()), rtol=0.05)
+
+
+@ex.claim
+def dropped_flats_get_the_mean_rent_of_those_that_are_kept() -> None:
+    flats = gaps.at(method="Drop")["flats"]
+    missing = np.array(flats["missing"])
+    assert np.allclose(np.compress(missing, flats["predicted"]), np.compress(~missing, flats["rent"]).mean(), atol=1)
 
 
 @ex.claim

@@ -46,7 +46,7 @@ def rank(measure: str) -> Frame:
             "keep": range(1, len(COLUMNS) + 1),
             "column": np.take(COLUMNS, order),
             "score": np.round(scores[order], 3),
-            "test": np.round(errors, 1),
+            "test": errors,
         }
     }
 
@@ -63,7 +63,7 @@ def shrink() -> Frame:
             {"strength": strength, "column": column, "weight": round(weight, 1) + 0.0}
             for column, weight in zip(COLUMNS, model[-1].coef_, strict=True)
         ]
-        error = round(rent_error(model, x_test, test), 1)
+        error = rent_error(model, x_test, test)
         path.append({"strength": strength, "kept": np.count_nonzero(model[-1].coef_), "test": error})
     best = min(path, key=lambda row: row["test"])
     return {"weights": weights, "path": path, "rows": len(x), "best": best["strength"]}

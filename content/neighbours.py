@@ -154,7 +154,8 @@ vote = ex.figure(
         ex.stat("Votes for late", "{voters.late}", color="orange"),
     ],
     alt="For a trip with a delay of {my_delay:.1f} minutes and {my_share:.0f}% of trains running late, "
-    "{voters.late} of the {k} nearest training trips were late and {voters.on_time} on time.",
+    "the vote of the {k:nearest training trip|# nearest training trips} is {voters.late} for late "
+    "to {voters.on_time} for on time.",
 )
 
 choosing = ex.figure(
