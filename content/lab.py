@@ -132,6 +132,14 @@ def mark(bank: Loans, trees: list[DecisionTreeClassifier], best: dict[str, Any],
     return {"right": right, "behind": behind, "passed": behind <= ALLOWED_ROWS, "too_deep": depth > best["depth"]}
 
 
+@ex.step
+def reveal(validate: dict[str, Any], examine: dict[str, Any], mark: dict[str, Any]) -> dict[str, Any]:
+    """The whole curves would give the answer away, so only a pass is shown them."""
+    rows = zip(validate["scores"], examine["exam"]["test"], strict=True)
+    curves = [scores | {"test": test} for scores, test in rows] if mark["passed"] else []
+    return {"curves": {name: [row[name] for row in curves] for name in ("depth", "training", "validation", "test")}}
+
+
 def score_axis(name: str = "score") -> alt.X:
     return alt.X(f"{name}:Q", title="Credit score").scale(domain=SCORE, nice=False).axis(grid=False)
 
@@ -183,7 +191,8 @@ def upright(control: str, colour: str, text: str, lift: int, **style: Any) -> al
     """A line at a control's value, named on whichever side has room."""
     base = alt.Chart(alt.InlineData([{}])).transform_calculate(depth=control).encode(x=DEPTH_AXIS)
     align, shift = alt.expr("datum.depth > 14 ? 'right' : 'left'"), alt.expr("datum.depth > 14 ? -5 : 5")
-    name = base.mark_text(text=text, color=colour, align=align, dx=shift, y=alt.expr(f"height - {lift}"))
+    clear_of_the_curves = alt.expr(f"datum.depth < 8 ? {lift} : height - {lift}")
+    name = base.mark_text(text=text, color=colour, align=align, dx=shift, y=clear_of_the_curves)
     return alt.LayerChart(layer=[base.mark_rule(color=colour, **style), name])
 
 
@@ -227,13 +236,16 @@ result = ex.figure(
     validate,
     examine,
     mark,
+    reveal,
     controls=[guess, depth],
     chart=alt.layer(
         upright("guess", ex.colors.muted, "predicted", lift=9, strokeDash=[4, 4]),
         upright("depth", ex.colors.ink, "locked", lift=24, strokeWidth=1.5),
-        curve(ex.table("scores"), "training", ex.colors.blue),
-        curve(ex.table("exam"), "test", ex.colors.orange),
-        curve(ex.table("scores"), "validation", ex.colors.green),
+        curve(ex.table("scores", tried=depth), "training", ex.colors.blue).transform_filter("!passed"),
+        curve(ex.table("scores", tried=depth), "validation", ex.colors.green).transform_filter("!passed"),
+        curve(ex.table("curves"), "training", ex.colors.blue),
+        curve(ex.table("curves"), "test", ex.colors.orange),
+        curve(ex.table("curves"), "validation", ex.colors.green),
         alt.Chart(ex.table("exam", at=depth))
         .mark_point(color=ex.colors.orange, size=220, tooltip=None)
         .encode(x=DEPTH_AXIS, y=alt.Y("test:Q", title="Accuracy")),
@@ -246,6 +258,5 @@ result = ex.figure(
         ex.stat("Validation", "{scores.validation:.4f}", color="green"),
         ex.stat("Test", "{exam.test:.4f}", color="orange"),
     ],
-    alt="Training, validation and test accuracy by depth. At the locked depth, {depth}, the test accuracy is "
-    "{exam.test:.4f}.",
+    alt="Accuracy by depth. At the locked depth, {depth}, the test accuracy is {exam.test:.4f}.",
 )

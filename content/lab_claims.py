@@ -35,6 +35,24 @@ def the_depths_that_pass_are_where_the_hint_says_and_test_well() -> None:
 
 
 @ex.claim
+def the_third_hints_method_passes_from_any_even_spread_of_depths() -> None:
+    validation = dict(zip(DEPTHS, trial.at()["scores"]["validation"], strict=True))
+    for gap in range(2, 10):
+        for first in range(1, gap + 1):
+            highest = max(range(first, 21, gap), key=validation.__getitem__)
+            stretch = [depth for depth in DEPTHS if abs(depth - highest) <= gap]
+            chosen = max(stretch, key=validation.__getitem__)
+            assert result.at(depth=chosen)["passed"], f"from depth {first} in steps of {gap}, it ends at {chosen}"
+
+
+@ex.claim
+def a_miss_is_not_shown_the_curves() -> None:
+    for depth in DEPTHS:
+        frame = result.at(depth=depth)
+        assert len(frame["curves"]["depth"]) == (len(DEPTHS) if frame["passed"] else 0)
+
+
+@ex.claim
 def debt_matters_and_the_term_hardly_does() -> None:
     def rates(column: str) -> list[float]:
         return list(applications.at(column=column)["rates"]["rate"])

@@ -90,6 +90,11 @@ class Lab:
         curves = self.reader.figure("lab.trial").locator(".panel .live").first.locator(".mark-symbol")
         return [curve.locator("path").count() for curve in curves.all()]
 
+    def depths_in_result(self):
+        """How many depths the fullest curve behind the lock shows."""
+        curves = self.reader.figure("lab.result").locator(".panel .live .mark-symbol")
+        return max(curve.locator("path").count() for curve in curves.all())
+
     def lock_at(self, depth):
         self.score(depth)
         self.lock_button.click()
@@ -157,6 +162,8 @@ def test_a_reader_on_a_phone_misses_is_told_why_and_tries_again(course, read, ac
     expect(session.missed.get_by_text("overfits")).to_be_visible()
     assert session.reader.value("lab.result.behind") == str(round(400 * (validation[best] - validation[20])))
     expect(seen).to_be_hidden()
+    assert f"depth {best}" not in session.lock.inner_text().lower()
+    assert session.depths_in_result() == 1
 
     session.lock_button.click()
     session.page.reload()
@@ -167,6 +174,7 @@ def test_a_reader_on_a_phone_misses_is_told_why_and_tries_again(course, read, ac
     session.lock_button.click()
     session.lock_at(best)
     expect(session.met).to_be_visible()
+    assert session.depths_in_result() == 20
     expect(seen).to_be_visible()
     expect(session.takeaway).to_be_editable()
 
