@@ -8,10 +8,12 @@ import numpy as np
 
 import explorable as ex
 from ensembles import TRIPS, VOTE_MAP, fit, maps, stages
-from tree_trips import drawn_table
+from tree_trips import drawn_table, noisy_trips
 from trees import rectangles
 from trip_charts import boxes, leaf_boxes, trip_map, weighted_marks
 from trips import trip_marks, trip_table
+
+MOONS = noisy_trips("Moons")  # simple enough to see what each stump adds
 
 member = ex.play(range(1, 41), label="Tree", per_second=3)
 stage = ex.play(range(1, 41), label="Tree", per_second=3)
@@ -58,24 +60,29 @@ def the_average_beats_nearly_all_of_its_trees() -> None:
     assert sum(averaging.at(member=number)["alone"] > together for number in range(1, 41)) >= 38
 
 
+@ex.step
+def moon_dots() -> dict[str, Any]:
+    return {"train_trips": trip_table(MOONS.train, MOONS.train_late)}
+
+
 @ex.step(over=stage)
 def boosted_trees(stage: list[int]) -> Iterator[dict[str, Any]]:
-    model = fit("Boosting", TRIPS, depth=1, count=max(stage))
-    before = np.full(len(TRIPS.train), TRIPS.train_late.mean())
-    for (tree,), after, so_far in zip(model.estimators_, stages(model, TRIPS.train), maps(model, stage), strict=True):
-        residuals = np.abs(TRIPS.train_late - before)
+    model = fit("Boosting", MOONS, depth=1, count=max(stage))
+    before = np.full(len(MOONS.train), MOONS.train_late.mean())
+    for (tree,), after, so_far in zip(model.estimators_, stages(model, MOONS.train), maps(model, stage), strict=True):
+        residuals = np.abs(MOONS.train_late - before)
         yield so_far | {
             "leaves": rectangles(tree),
-            "residuals": trip_table(TRIPS.train, TRIPS.train_late) | {"residual": residuals.round(2)},
+            "residuals": trip_table(MOONS.train, MOONS.train_late) | {"residual": residuals.round(2)},
             "typical": residuals.mean(),
-            "wrong": np.mean((after > 0.5) != TRIPS.train_late),
+            "wrong": np.mean((after > 0.5) != MOONS.train_late),
         }
         before = after
 
 
 push = alt.condition("datum.predicted > 0", alt.value(ex.colors.orange_tint), alt.value(ex.colors.blue_tint))
 correcting = ex.figure(
-    dots,
+    moon_dots,
     boosted_trees,
     chart=[
         trip_map(

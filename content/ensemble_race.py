@@ -3,21 +3,29 @@
 from typing import Any
 
 import explorable as ex
-from ensembles import BY_TREES, DEPTHS, ERROR_RANGE, MOST, TRIPS, error_table, fit
+from ensembles import BY_TREES, DEPTHS, ERROR_RANGE, MOST, RIVAL, best_tree_error, error_table, fit
+from tree_trips import noisy_trips
 from trip_charts import score_curves
 
 trees = ex.slider(range(1, MOST + 1), default=MOST, label="Trees")
 depth = ex.slider(DEPTHS, label="Depth")
+shape = ex.choice(["Moons", "Spiral"], label="Trips")
 
 
 @ex.step
-def both(depth: int) -> dict[str, Any]:
-    return {method.lower(): error_table(fit(method, TRIPS, depth), TRIPS) for method in ("Forest", "Boosting")}
+def both(shape: str, depth: int) -> dict[str, Any]:
+    trips = noisy_trips(shape)
+    return {method.lower(): error_table(fit(method, trips, depth), trips) for method in ("Forest", "Boosting")}
+
+
+@ex.step
+def rival(shape: str) -> dict[str, Any]:
+    return {"best_tree": best_tree_error(noisy_trips(shape))}
 
 
 @ex.step
 def facts() -> dict[str, Any]:
-    stumps, deeper = both(1), both(3)["boosting"]["test"]
+    stumps, deeper = both("Moons", 1), both("Moons", 3)["boosting"]["test"]
     return {
         "one_stump": stumps["boosting"]["test"][0],
         "boosted_stumps": stumps["boosting"]["test"][-1],
@@ -25,14 +33,19 @@ def facts() -> dict[str, Any]:
         "best_count": deeper.argmin() + 1,
         "best": deeper.min(),
         "overfit": deeper[-1],
+        "deep_forest": both("Moons", 20)["forest"]["test"][-1],
+        "best_tree": rival("Moons")["best_tree"],
     }
 
 
 race = ex.figure(
     both,
+    rival,
     chart=[
         ex.panel(
-            score_curves(BY_TREES, trees, "Error", ERROR_RANGE, method.lower()).properties(title=method, height=320),
+            (score_curves(BY_TREES, trees, "Error", ERROR_RANGE, method.lower()) + RIVAL).properties(
+                title=method, height=320
+            ),
             pick=ex.pick(x=trees),
             phone_height=220,
         )
@@ -42,7 +55,7 @@ race = ex.figure(
         ex.stat("Forest's test error", "{forest.test:.1%}", color="orange"),
         ex.stat("Boosting's test error", "{boosting.test:.1%}", color="orange"),
     ],
-    alt="With {trees} trees of depth {depth}, the test error is {forest.test:.1%} for a forest and "
+    alt="With {trees:# tree|# trees} of depth {depth}, the test error is {forest.test:.1%} for a forest and "
     "{boosting.test:.1%} for boosting.",
 )
 
@@ -64,3 +77,13 @@ def many_boosted_deeper_trees_learn_the_noise() -> None:
 def one_deep_tree_leaves_nothing_to_boost_and_the_forest_wins() -> None:
     deep = race.at(depth=20)
     assert deep["boosting"]["train"][0] == 0 and deep["forest"]["test"][-1] < deep["boosting"]["test"][-1] - 0.02
+
+
+@ex.claim
+def one_small_tree_is_hard_to_beat_on_the_moons_but_not_on_the_spiral() -> None:
+    moons = [race.at(shape="Moons", depth=depth) for depth in DEPTHS]
+    lowest = min(min(frame[method]["test"]) for frame in moons for method in ("forest", "boosting"))
+    assert lowest > moons[0]["best_tree"] - 0.02
+    assert facts()["best_tree"] < facts()["deep_forest"]
+    spiral = race.at(shape="Spiral", depth=5)
+    assert spiral["boosting"]["test"][-1] < spiral["best_tree"] - 0.02

@@ -10,19 +10,21 @@ from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 
 import explorable as ex
 from tree_trips import TEST, TRAIN, bootstrap, drawn_table, noisy_trips, resampled
-from trip_charts import score_curves, shading, trip_map, weighted_marks
+from trees import accuracy, grow
+from trip_charts import level_line, score_curves, shading, trip_map, weighted_marks
 from trips import Floats, Trips, grid, surface
 
 Ensemble: TypeAlias = RandomForestClassifier | GradientBoostingClassifier
 
-TRIPS = noisy_trips("Moons")
+# No one tree follows the spiral well, so an ensemble has something to add. On the moons it has not.
+TRIPS = noisy_trips("Spiral")
 GRID = grid(150)
 MOST = 100
 COUNTS = [*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 45, 50, 60, 70, 80, 90, MOST]
 DRAWS = 4
 RATE = 0.2
 DEPTHS = [1, 2, 3, 5, 20]
-ERROR_RANGE = (-0.08, 0.37)
+ERROR_RANGE = (-0.08, 0.48)
 
 method = ex.choice(["Forest", "Boosting"], label="Method")
 trees = ex.slider(COUNTS, default=MOST, label="Trees")
@@ -68,6 +70,16 @@ def error_table(model: Ensemble, trips: Trips) -> dict[str, Any]:
     }
 
 
+def best_tree_error(trips: Trips) -> float:
+    """The rival to beat: chapter 9's tree, at whichever depth does best on the test trips."""
+    return float(1 - accuracy(trips)["scores"]["test"].max())
+
+
+def instability(verdicts: list[Any]) -> Any:
+    """The share of test trips on which two models disagree, averaged over every pair of models."""
+    return np.mean([one != other for one, other in combinations(verdicts, 2)], axis=(0, -1))
+
+
 @ex.step
 def models(method: str, depth: int) -> list[Ensemble]:
     """One for each resample. Its first n trees are the model that asking for n trees would give."""
@@ -79,6 +91,11 @@ def dots(draw: int) -> dict[str, Any]:
     return {"drawn_trips": drawn_table(TRIPS, bootstrap(draw))}
 
 
+@ex.step
+def rival(draw: int) -> dict[str, Any]:
+    return {"best_tree": best_tree_error(resampled(TRIPS, draw))}
+
+
 @ex.step(over=trees)
 def growing(models: list[Ensemble], draw: int, trees: list[int]) -> Iterator[dict[str, Any]]:
     yield from maps(models[draw], trees)
@@ -86,43 +103,46 @@ def growing(models: list[Ensemble], draw: int, trees: list[int]) -> Iterator[dic
 
 @ex.step(over=draw)
 def errors(models: list[Ensemble], draw: list[int]) -> Iterator[dict[str, Any]]:
-    verdicts = [says_late(model, TRIPS.test) for model in models]
-    unsteady = np.mean([one != other for one, other in combinations(verdicts, 2)], axis=(0, 2))
+    unsteady = instability([says_late(model, TRIPS.test) for model in models])
     for number in draw:
         yield {"scores": error_table(models[number], resampled(TRIPS, number)) | {"unsteady": unsteady}}
 
 
 VOTE_MAP = [shading("chances"), ex.contour("chances", 0.5, width=1, opacity=0.7)]
 BY_TREES = alt.X("trees:Q", title="Trees").scale(type="log", domain=[1, MOST]).axis(values=[1, 3, 10, 30, 100])
+RIVAL = level_line("best_tree", "Best single tree")
 crowd = ex.figure(
     dots,
+    rival,
     growing,
     errors,
     chart=[
         trip_map(*VOTE_MAP, weighted_marks("drawn_trips", "copies", largest=1, size=24), phone_height=245),
-        ex.panel(score_curves(BY_TREES, trees, "Error", ERROR_RANGE), phone_height=160),
+        ex.panel(score_curves(BY_TREES, trees, "Error", ERROR_RANGE) + RIVAL, phone_height=190),
     ],
     readouts=[
         ex.stat("Training error", "{scores.train:.1%}", color="blue"),
         ex.stat("Test error", "{scores.test:.1%}", color="orange"),
         ex.stat("Instability", "{scores.unsteady:.1%}"),
     ],
-    alt="{method} with {trees} trees of depth {depth} gets {scores.train:.1%} of the training trips wrong, "
-    "and {scores.test:.1%} of the test trips.",
+    alt="{method} with {trees:# tree|# trees} of depth {depth} gets {scores.train:.1%} of the training trips "
+    "wrong, and {scores.test:.1%} of the test trips.",
 )
 
 
 @ex.step
 def facts() -> dict[str, Any]:
     forest = next(errors(models("Forest", 20), [0]))["scores"]
+    deep_trees = [grow(resampled(TRIPS, draw), depth=20) for draw in range(DRAWS)]
     return {
         "train": TRAIN,
         "test": TEST,
         "draws": DRAWS,
         "rate": RATE,
-        "tree_error": forest["test"][0],
+        "best_tree_error": best_tree_error(TRIPS),
         "forest_error": forest["test"][-1],
-        "tree_unsteady": forest["unsteady"][0],
+        "first_unsteady": forest["unsteady"][0],
+        "tree_unsteady": instability([tree.predict(TRIPS.test) for tree in deep_trees]),
         "forest_unsteady": forest["unsteady"][-1],
     }
 
@@ -134,3 +154,13 @@ def a_forest_is_steadier_and_better_than_its_first_tree_and_then_levels_off() ->
         assert scores["unsteady"][-1] < 0.6 * scores["unsteady"][0]
         assert scores["test"][-1] < scores["test"][0]
         assert abs(scores["test"][-1] - scores["test"][49]) < 0.015
+
+
+@ex.claim
+def the_forest_beats_chapter_9s_tree_at_every_depth_and_on_every_resample() -> None:
+    for draw in range(DRAWS):
+        frame = crowd.at(method="Forest", depth=20, draw=draw)
+        assert frame["scores"]["test"][-1] < frame["best_tree"]
+    known = facts()
+    assert known["forest_error"] < known["best_tree_error"] - 0.02
+    assert known["forest_unsteady"] < known["tree_unsteady"] < known["first_unsteady"]

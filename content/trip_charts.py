@@ -39,6 +39,13 @@ def weighted_marks(table: str, column: str, largest: float, size: float = 100) -
     return trip_marks("train").properties(data=ex.table(table)).encode(size=area)
 
 
+def level_line(value: str, name: str) -> Any:
+    """A dashed line across a chart at the value of a scalar, with a key in the top corner, where no curve goes."""
+    level = alt.Chart(alt.sequence(0, 1)).encode(y=alt.datum(alt.expr(value)))
+    label = level.mark_text(text=f"- - - {name}", align="left", x=6, color=ex.colors.muted).encode(y=alt.value(6))
+    return level.mark_rule(strokeDash=[4, 3], color=ex.colors.muted) + label
+
+
 def score_curves(x: alt.X, control: Any, title: str, domain: tuple[float, float], table: str = "scores") -> Any:
     """The columns `train` and `test` of a table, with a dot on each at the control's value."""
     whole, current = alt.Chart(ex.table(table)), alt.Chart(ex.table(table, at=control))

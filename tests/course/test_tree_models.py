@@ -7,6 +7,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import ensemble_members
+import ensemble_race
 import ensembles
 import tree_splits
 import trees
@@ -14,7 +15,7 @@ from tree_shapes import leaf_rectangles
 from tree_trips import NOISE, noisy_trips, resampled
 from trips import DELAY, SHARE
 
-MOONS = noisy_trips("Moons")
+MOONS, SPIRAL = noisy_trips("Moons"), noisy_trips("Spiral")
 
 
 def predicted_by(boxes, rows):
@@ -92,22 +93,33 @@ def test_the_first_trees_of_one_fit_are_a_separate_fit_of_that_many(method, dept
     models, counts = ensembles.models(method, depth), [1, 2, 30]
     scores = next(ensembles.errors(models, [1]))["scores"]
     for count, frame in zip(counts, ensembles.growing(models, 1, counts), strict=True):
-        samples = [resampled(MOONS, draw) for draw in range(ensembles.DRAWS)]
+        samples = [resampled(SPIRAL, draw) for draw in range(ensembles.DRAWS)]
         separate = [ensembles.fit(method, sample, depth, count) for sample in samples]
         assert np.allclose(frame["chances"].values.ravel(), separate[1].predict_proba(ensembles.GRID)[:, 1], atol=1e-12)
-        assert scores["test"][count - 1] == pytest.approx(1 - separate[1].score(MOONS.test, MOONS.test_late))
+        assert scores["test"][count - 1] == pytest.approx(1 - separate[1].score(SPIRAL.test, SPIRAL.test_late))
         assert scores["train"][count - 1] == pytest.approx(
             1 - separate[1].score(samples[1].train, samples[1].train_late)
         )
-        late_votes = sum(model.predict(MOONS.test) for model in separate)
+        late_votes = sum(model.predict(SPIRAL.test) for model in separate)
         assert scores["unsteady"][count - 1] == pytest.approx(np.mean(late_votes * (4 - late_votes)) / 6)
 
 
+@pytest.mark.parametrize("shape", ["Moons", "Spiral"])
+def test_the_rival_of_the_ensembles_is_an_ordinary_tree_at_its_best_depth(shape):
+    trips = noisy_trips(shape)
+    fits = [
+        DecisionTreeClassifier(max_depth=d, random_state=0).fit(trips.train, trips.train_late) for d in range(1, 21)
+    ]
+    lowest = min(np.mean(fit.predict(trips.test) != trips.test_late) for fit in fits)
+    assert ensemble_race.rival(shape)["best_tree"] == pytest.approx(lowest)
+    assert 1 - max(trees.choosing.at(shape=shape)["scores"]["test"]) == pytest.approx(lowest)
+
+
 def test_the_stored_map_settles_tied_votes_as_the_forest_does():
-    frame, forest = ensemble_members.averaging.at(member=2), ensembles.fit("Forest", MOONS, 20, count=2)
+    frame, forest = ensemble_members.averaging.at(member=2), ensembles.fit("Forest", SPIRAL, 20, count=2)
     assert np.any(forest.predict_proba(ensembles.GRID) == 0.5)
     assert np.array_equal(frame["chances"].values.ravel() > 0.5, forest.predict(ensembles.GRID))
-    assert frame["together"] == pytest.approx(1 - forest.score(MOONS.test, MOONS.test_late))
+    assert frame["together"] == pytest.approx(1 - forest.score(SPIRAL.test, SPIRAL.test_late))
     assert np.array_equal(predicted_by(frame["leaves"], scattered()), forest.estimators_[1].predict(scattered()))
 
 
