@@ -8,10 +8,13 @@ import numpy as np
 import explorable as ex
 from diagram import INK, UNIT, VIVID, labels, paper
 from digit_reader import HIDDEN, Floats, Reader, explained_by_digit, train_reader
+from wording import probability_text
+
+LAST_LAYER = 3
 
 column = ex.slider(range(1, 6), default=4, label="Column")
 row = ex.slider(range(1, 5), default=4, label="Row, from the bottom")
-signal = ex.play(np.linspace(0, 3, 25), default=3, label="Layer", format=".1f", per_second=8)
+signal = ex.play(np.linspace(0, LAST_LAYER, 25), default=LAST_LAYER, label="Layer", format=".1f", per_second=8)
 layer = ex.choice({"First": 1, "Second": 2}, label="Hidden layer")
 unit = ex.slider(range(1, HIDDEN + 1), label="Neuron")
 
@@ -60,7 +63,7 @@ def facts(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
     return {
         "accuracy": 1 - wrong.mean(),
         "parameters": sum(part.size for part in reader.model.coefs_ + reader.model.intercepts_),
-        "mistake_confidence": probabilities[on_offer[15]].max(),
+        "mistake_confidence": probability_text(probabilities[on_offer[15]].max()),
         **dict(zip(["pixels", "first", "second"], explained, strict=True)),
     }
 
@@ -84,7 +87,7 @@ def read(reader: Reader, on_offer: list[int], column: int, row: int) -> dict[str
     nodes, links = [], []
     for depth, weights in enumerate(reader.model.coefs_, start=1):
         for number, ((x, y), activation) in enumerate(zip(PLACES[depth].round(2), layers[depth], strict=True)):
-            nodes.append({"depth": depth, "number": number, "x": x, "y": y, "activation": round(activation, 3)})
+            nodes.append({"depth": depth, "number": number, "x": x, "y": y, "activation": round(activation, 6)})
         carried = layers[depth - 1][:, None] * weights
         for link in np.sort(np.argsort(-np.abs(carried), axis=None)[:STRONGEST]):
             source, target = divmod(link, weights.shape[1])
@@ -101,6 +104,16 @@ def read(reader: Reader, on_offer: list[int], column: int, row: int) -> dict[str
         "confidence": layers[-1].max(),
         "correct": answer == written,
     }
+
+
+@ex.step
+def announce(read: dict[str, Any], signal: float) -> dict[str, Any]:
+    """The network has no answer until the signal reaches its last layer."""
+    if signal < LAST_LAYER:
+        return {"arrived": False, "read_as": None, "sureness": None, "news": "The signal is still on its way."}
+    sureness = probability_text(read["confidence"])
+    news = f"It reads {read['answer']}, with a probability of {sureness}."
+    return {"arrived": True, "read_as": read["answer"], "sureness": sureness, "news": news}
 
 
 TRAY, PAPER = paper(5.1, 4.1, centre=(3, 2.5)), paper(12.8, 10)
@@ -161,9 +174,11 @@ network = alt.layer(
     .mark_rule(color=ex.colors.gold, strokeWidth=alt.expr(f"0.4 * {UNIT}"))
     .encode(x2="x2"),
     outputs.transform_filter("signal == 3 && datum.activation >= 0.01")
-    .transform_calculate(x="3.6 + 1.1 * datum.lit")
+    .transform_calculate(
+        x="3.6 + 1.1 * datum.lit", percent="datum.activation > 0.999 ? '>99.9%' : format(datum.activation, '.1%')"
+    )
     .mark_text(align="left")
-    .encode(text=alt.Text("activation:Q", format=".1%")),
+    .encode(text="percent:N"),
     labels((-4.75, 4.7, "Pixels"), (-1.7, 4.7, "Layer 1"), (0.45, 4.7, "Layer 2"), (3.7, 4.7, "Probability"))
     .mark_text(fontWeight=600)
     .encode(**PAPER),
@@ -173,16 +188,17 @@ network = alt.layer(
 reading = ex.figure(
     tray,
     read,
+    announce,
     chart=[
         ex.panel(network, share=1.7, phone_height=280),
         ex.panel(choices, pick=ex.pick(x=column, y=row), phone_height=190),
     ],
     readouts=[
         ex.stat("Written", "{written}"),
-        ex.stat("Read as", "{answer}"),
-        ex.stat("Confidence", "{confidence:.1%}", color="gold"),
+        ex.stat("Read as", "{read_as}"),
+        ex.stat("Confidence", "{sureness}", color="gold"),
     ],
-    alt="The network reads a handwritten {written} as {answer}, with a probability of {confidence:.1%}.",
+    alt="The network is shown a handwritten {written}. {news}",
 )
 
 

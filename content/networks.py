@@ -136,8 +136,9 @@ playground = ex.figure(
         ex.panel(boundary.properties(height=420), phone_height=184),
     ],
     readouts=SCORES,
-    alt="A network with {layers} hidden layers of {neurons} neurons, beside its map of the {shape} trips. "
-    "After {epoch} epochs it gets {scores.accuracy:.1%} of the test trips right.",
+    alt="A network with {layers:# hidden layer|# hidden layers} of {neurons} neurons, "
+    "beside its map of the {shape} trips. After {epoch} epochs it gets {scores.accuracy:.1%} "
+    "of the test trips right.",
 )
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 import explorable as ex
-from networks import learning, playground
+from networks import journeys, largest, learning, playground
 from neuron import inside
-from trips import SHAPES, grid
+from trips import SHAPES, grid, standardise
 
 
 def accuracy(shape: str, neurons: int, layers: int, activation: str = "tanh") -> float:
@@ -40,6 +40,28 @@ def four_neurons_learn_xor() -> None:
 def without_an_activation_only_the_linear_shape_is_learned() -> None:
     assert accuracy("Linear", 8, 2, "None") > 0.95
     assert all(accuracy(shape, 8, 2, "None") < 0.7 for shape in ("Circles", "XOR", "Spiral"))
+
+
+@ex.claim
+def one_kink_is_enough_for_the_spiral() -> None:
+    assert accuracy("Spiral", 8, 2, "ReLU") > 0.9
+
+
+@ex.claim
+def some_flat_neuron_serves_as_a_bias() -> None:
+    def largest_constant_push(shape: str) -> float:
+        """The most that a neuron whose output hardly varies adds to a score in the next layer."""
+        network = largest(journeys(shape))[-1]
+        hidden = network.forward(standardise(grid(20)))[1:-1]
+        pushes = [
+            np.abs(output.mean() * onward).max()
+            for outputs, weights in zip(hidden, network.weights[1:], strict=True)
+            for output, onward in zip(outputs.T, weights, strict=True)
+            if np.ptp(output) < 0.2
+        ]
+        return float(max(pushes, default=0))
+
+    assert any(largest_constant_push(shape) > 1 for shape in SHAPES)
 
 
 @ex.claim

@@ -186,3 +186,14 @@ def test_a_click_in_the_tray_picks_that_digit(course, read):
     reader.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     reader.figure("digits.reading")
     assert reader.value("digits.reading.written") == "7"
+
+
+def test_the_reading_waits_for_the_signal_and_is_never_certain(course, read):
+    reader = read(course, "13-deep-learning.html")
+    verdict = reader.page.get_by_text("the network agrees")
+    for position, arrived in [(23, False), (24, True)]:
+        figure = reader.slide("digits.reading", "signal", position)
+        assert verdict.is_visible() == arrived
+        shown = figure.locator(".stat [data-value]").all_text_contents()
+        assert shown == (["3", "3", "over 99.9%"] if arrived else ["3", "–", "–"])
+        assert "100.0%" not in figure.inner_text()
