@@ -1,5 +1,6 @@
 """The stages of a build, in order."""
 
+import posixpath
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from explorable.pages.bodies import convert_pages
 from explorable.pages.layout import Layout
 from explorable.pages.sources import read_pages
 from explorable.pages.templates import Templates
+from explorable.public import public_file
 from explorable.publish.folder import refuse_overlap
 from explorable.publish.outputs import Outputs, gather_outputs
 from explorable.publish.swap import publish
@@ -56,8 +58,9 @@ def assemble(request: Request, mistakes: Mistakes) -> Built:
     templates = Templates(site, cache)
     pages = read_pages(site, mistakes)
     bodies = convert_pages(site, pages, figures, templates, cache, mistakes)
-    if site.config.image and not (site.content / site.config.image).is_file():
-        mistakes.add(site.place_of("image"), f"there is no file content/{site.config.image}")
+    if image := site.config.image:
+        with mistakes.at(site.place_of("image")):
+            public_file(site.content, posixpath.normpath(image), f"content/{image}")
     layout = Layout(site, pages, bodies, figures, templates)
     page_files = layout.render_all(mistakes)
     figures.save()

@@ -9,7 +9,7 @@ from explorable.errors import Mistakes, Place
 from explorable.frames.settings import ControlSpec
 
 Json = dict[str, Any]
-DEFAULT_TOLERANCE = 1e-8
+DEFAULT_TOLERANCE = 1e-10
 
 
 @dataclass
@@ -105,6 +105,7 @@ class Catalog:
     broken: set[str] = field(default_factory=set)  # modules and names whose mistake is already reported
     mistakes: Mistakes = field(default_factory=Mistakes)
     libraries: dict[str, str] = field(default_factory=dict)
+    singles: dict[str, set[str]] = field(default_factory=dict)  # for `check`: figure or fact → its float32 names
     disturbed: bool = False  # a file changed while steps were using it
     runs: int = 0
     claims: int = 0

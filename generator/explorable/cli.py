@@ -1,6 +1,7 @@
 """The `explorable` command. Each subcommand imports what it needs, so that all of them start quickly."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -39,6 +40,8 @@ class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         from explorable.errors import SiteError
 
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has no arrow, and no author's Greek
+            sys.stdout.reconfigure(errors="backslashreplace")
         gc.set_threshold(100_000)  # a build makes many objects and few cycles
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up as Ctrl-C does
         try:
@@ -135,7 +138,7 @@ def check(out: Path | None, jobs: int | None, report_file: str | None) -> None:
     """Recompute without the cache and compare with the built site."""
     from explorable.check.run import check
 
-    report = check(Path(), out, jobs)
+    report = check(Path(), out, jobs, Path(report_file) if report_file and report_file != "-" else None)
     if report_file:
         with click.open_file(report_file, "wb") as file:
             file.write(report.to_json())

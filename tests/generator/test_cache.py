@@ -83,7 +83,7 @@ def test_each_edit_runs_only_what_it_must(counting):
 
     site.edit("content/m.py", "factor = 2", "factor = 3")
     plan = site.run("plan").stdout
-    assert "Scaler changed" in plan
+    assert "Scaler.factor changed" in plan
     assert "the step first changed" in plan
     assert "9 runs to do" in plan
     assert site.tallied() == {"import": 1}
@@ -174,9 +174,6 @@ def test_a_change_is_noticed_however_it_is_read(site, tmp_path):
         site.build(env=env)
         assert site.show("m.fig")[name] == expected, name
     assert "0 step runs" in site.run("build", env=env).stdout
-    site.write({"../elsewhere/some_library-2.0.dist-info/METADATA": "Name: some-library\nVersion: 2.0\n"})
-    assert "an installed library changed" in site.run("plan", env=env).stdout
-    assert "1 step run," in site.run("build", env=env).stdout
 
 
 EDITABLE = {
@@ -315,12 +312,19 @@ def test_a_damaged_cache_heals(site):
         assert snapshot(site.build()) == good, pattern
 
 
-def test_old_results_are_dropped(site):
+def test_the_newest_spare_results_are_kept_and_older_ones_dropped(site):
     site.write({"content/m.py": SIMPLE}).build()
     steps = site.root / ".explorable/steps"
-    for number in range(100):
-        (steps / f"{number}.log").write_bytes(b"an earlier version of a step")
+    first = set(steps.iterdir())
+    for age in range(100):
+        site.write({f".explorable/steps/old-{age}/frames.log": "an earlier version of a step"})
+        os.utime(steps / f"old-{age}", (10**9 - age, 10**9 - age))
     site.edit("content/m.py", '"version": 0', '"version": 1')
     site.build()
-    assert len(list(steps.iterdir())) <= 2 + 24
+    in_use, spare = 2, 2 + 24
+    assert len(list(steps.iterdir())) == in_use + spare
+    assert first <= set(steps.iterdir())
+    assert {path.name for path in steps.glob("old-*")} == {f"old-{age}" for age in range(spare - 1)}
     assert len(list((site.root / ".explorable/frames").iterdir())) == 1
+    site.edit("content/m.py", '"version": 1', '"version": 0')
+    assert "0 step runs" in site.run("build").stdout

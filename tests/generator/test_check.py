@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 
 import numpy as np
@@ -6,7 +7,7 @@ import pytest
 
 import explorable as ex
 from explorable.catalog import DEFAULT_TOLERANCE
-from explorable.check.values import differences
+from explorable.check.values import Rule, differences
 from explorable.frames.surfaces import decode_surfaces, encode_surfaces
 from support.sites import Site, snapshot
 
@@ -103,7 +104,13 @@ def test_a_step_with_two_answers_is_named(built):
 @pytest.mark.parametrize(
     ("old", "new", "same"),
     [
-        (1e-16, -3e-17, True),
+        ([0.5, 1e-16], [0.5, -3e-17], True),
+        ([0.5, 1e-12], [0.5, 2e-11], False),
+        (1.6e-19, 3.2e-19, False),
+        (1_700_000_000.0, 1_700_000_001.0, False),
+        (1 / 3, 1 / 3 + 1e-12, True),
+        (float(np.float32(0.3)), float(np.nextafter(np.float32(0.3), np.float32(1))), True),
+        (1000000.25, 1000000.5, False),
         (1000000.1, 1000000.2, False),
         (10**12, 10**12 + 1, False),
         (1e-9, 2e-9, False),
@@ -116,14 +123,67 @@ def test_a_step_with_two_answers_is_named(built):
     ],
 )
 def test_what_counts_as_the_same_number(old, new, same):
-    assert (not list(differences(old, new, DEFAULT_TOLERANCE))) == same
+    assert (not list(differences(old, new, lambda _: Rule(DEFAULT_TOLERANCE)))) == same
+
+
+def test_a_tighter_tolerance_never_passes_more():
+    chance, verdicts = random.Random(0), set()
+    for _ in range(5000):
+        old = chance.choice([1, -1]) * 10 ** chance.uniform(-20, 12)
+        new = old + chance.choice([abs(old), 1]) * 10 ** chance.uniform(-18, 0)
+        old, new = (round(old), round(new)) if chance.random() < 0.2 else (old, new)
+        tolerances = sorted([0, DEFAULT_TOLERANCE, *(10 ** chance.uniform(-16, 0) for _ in range(4))])
+        largest, single = abs(old) * 10 ** chance.uniform(0, 12), chance.random() < 0.2
+        passes = [Rule(tolerance, largest, single).allows(old, new) for tolerance in tolerances]
+        assert passes == sorted(passes)
+        verdicts.add(sum(passes))
+    assert verdicts == set(range(7))
+
+
+def test_a_float32_may_move_by_a_rounding_step_and_a_float64_with_the_same_digits_may_not(site):
+    site.write({"content/index.md": "# T\n\n{value}`m.narrow.v` {value}`m.fact.v`", "content/m.py": """
+        import numpy as np
+        import explorable as ex
+
+        PRICE = 123456.78
+
+        @ex.step
+        def fact():
+            return {"v": np.float32(PRICE), "t": {"v": np.array([PRICE], np.float32)}}
+
+        @ex.step
+        def exact():
+            return {"v": PRICE}
+
+        narrow, wide = ex.figure(fact), ex.figure(exact)
+    """}).build()  # fmt: skip
+    site.edit("content/m.py", ".78", ".79")
+    assert [finding["where"] for finding in findings(site)] == ["m.wide"]
+
+
+def test_a_report_prints_where_the_terminal_lacks_its_characters(built):
+    built.edit("content/index.md", "Words", "λόγια")
+    done = built.run("check", env={"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert "1 difference." in done.stdout
+
+
+@pytest.mark.parametrize("command", [["check", "--json"], ["export", "m.strict", "-o"]])
+def test_a_report_or_export_replaces_only_an_earlier_one(built, command):
+    built.write({"notes.html": "<p>mine", "data/rows.json": "[]", "content/empty.md": ""})
+    before = snapshot(built.root)
+    for name in ("notes.html", "data/rows.json", "content/m.py", "content/empty.md"):
+        assert "is not an earlier" in built.run(*command, name).stderr
+    assert snapshot(built.root) == before
+    (built.root / "content/empty.md").unlink()
+    assert [built.run(*command, "again.html").returncode for _ in range(2)] == [0, 0]
 
 
 @pytest.mark.parametrize("levels", [None, 64])
 def test_a_surface_may_tip_a_cell_but_not_shift(levels):
     def differs(old, new, tolerance=DEFAULT_TOLERANCE):
         stored = encode_surfaces([ex.Surface(one, (0, 1), (0, 1), levels, levels and (0, 1)) for one in (old, new)])
-        return bool(list(differences(*decode_surfaces(stored), tolerance)))
+        return bool(list(differences(*decode_surfaces(stored), lambda _: Rule(tolerance))))
 
     values = np.random.default_rng(0).random((40, 40))
     values[0, :3] = 0, 1, (0.5 if levels else 0.5 + 2**-9) - 1e-7  # on the edge between two stored levels

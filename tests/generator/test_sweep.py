@@ -160,12 +160,13 @@ def test_a_library_with_threads_running_at_import_does_not_hang_the_workers(site
     assert site.show("m.fig", k=2) == {"v": 6 * 999}
 
 
-def test_too_many_settings_are_refused_before_anything_runs(counting):
+@pytest.mark.parametrize("values", ["range(10**9)", "__import__('numpy').broadcast_to(1.0, 10**9)"])
+def test_too_many_settings_are_refused_before_anything_runs(counting, values):
     counting.write({"content/m.py": """
         from _tally import tally
         import explorable as ex
 
-        huge = ex.slider(range(10**9), default=10**8)
+        huge = ex.slider(VALUES, default=10**8)
         few = ex.slider(range(3))
 
         @ex.step
@@ -178,7 +179,7 @@ def test_too_many_settings_are_refused_before_anything_runs(counting):
             return {}
 
         first, second = ex.figure(small), ex.figure(large)
-    """})  # fmt: skip
+    """.replace("VALUES", values)})  # fmt: skip
     for command in ("build", "plan"):
         done = counting.run(command, timeout=60)
         assert done.returncode == 1

@@ -56,6 +56,9 @@ class Code:
         things = self.reach(step)
         return any(thing.sealed or reads_unseen(thing.modules, thing.names) for thing in things)
 
+    def is_dynamic(self, step: AnyStep) -> bool:
+        return any(thing.names & DYNAMIC for thing in self.reach(step))
+
     def texts(self, step: AnyStep) -> set[str]:
         return {text for thing in self.reach(step) for text in thing.texts}
 
@@ -91,7 +94,7 @@ class Code:
         if names & DYNAMIC:
             parts["code that it may reach indirectly"] = self.things.digest(*_local_modules())
         if any(thing.sealed for thing in things):  # any statement might have set it up
-            parts["code that made an object that it uses"] = digest(*(ast.dump(source.tree) for source in sources))
+            parts["code that made an object that it uses"] = digest(*(source.meaning for source in sources))
         return parts
 
 

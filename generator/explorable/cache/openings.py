@@ -12,9 +12,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from explorable.cache.inputs import Input, Stamps, source_of
-from explorable.cache.site_files import PAGES, is_litter
+from explorable.cache.site_files import DOCUMENTS, PAGES, is_litter
 
 ACCESS, MODIFY, OPEN, OVERFLOW, FOLDER = 0x1, 0x2, 0x20, 0x4000, 0x40000000
+NO_INPUTS = ("__pycache__", "-shm")  # SQLite's readers write in the second
+TEXTS = (*PAGES, ".py")
 EVENT = struct.Struct("iIII")  # watch, what happened, cookie, length of the name that follows
 
 
@@ -45,17 +47,24 @@ class Openings:
     def forget(self) -> None:
         deque(self._events(), maxlen=0)
 
-    def take(self, with_text: bool) -> Stamps:
-        """Those since the last call. Where that is not known, pages and modules count only `with_text`."""
+    def take(self, by_a_process: bool, texts: set[str]) -> Stamps:
+        """Those since the last call. A process may read anything; a library, what the code's `texts` could lead to."""
         events: dict[Input, int] = {}
         for path, what in self._events():
             input = Input("listing" if what & FOLDER else "file", path)
             events[input] = events.get(input, 0) | what
         if not self.sees or any(what & OVERFLOW for what in events.values()):
-            return {input: before for input, before in self._surveyed.items() if _may_be_read(input, with_text)}
+            unnamed = tuple(
+                suffix for suffix in TEXTS if not by_a_process and not any(suffix in text for text in texts)
+            )
+            return {input: was for input, was in self._surveyed.items() if _may_be_read(input, unnamed, by_a_process)}
         # A file that is mapped into memory is only opened, so all count but those that were only written.
         read = [input for input, what in events.items() if what & ACCESS or not what & MODIFY]
-        read = [Input(kind, source_of(path)) for kind, path in read if os.path.basename(path) != "__pycache__"]
+        read = [Input(kind, source_of(path)) for kind, path in read if not path.endswith(NO_INPUTS)]
+        if not by_a_process and not any("*" in text for text in texts):
+            # Imports and other workers list folders too, and the list of the site's files covers all but documents.
+            wanted = {os.path.dirname(path) for _, path in read if path.lower().endswith(DOCUMENTS)}
+            read = [input for input in read if input.kind == "file" or input.subject in wanted]
         return {input: self._surveyed.get(input) for input in read}
 
     def _events(self) -> Iterator[tuple[str, int]]:
@@ -75,6 +84,7 @@ class Openings:
         self._descriptor = -1
 
 
-def _may_be_read(input: Input, with_text: bool) -> bool:
-    is_text = input.subject.lower().endswith((*PAGES, ".py"))
-    return input.kind == "file" and not is_litter(input.subject) and (with_text or not is_text)
+def _may_be_read(input: Input, unnamed: tuple[str, ...], by_a_process: bool) -> bool:
+    if input.kind == "listing":
+        return by_a_process
+    return not is_litter(input.subject) and not input.subject.lower().endswith(unnamed)

@@ -6,17 +6,21 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 
+from explorable.load.libraries import is_library
+
 KNOWN = {"explorable", "numpy", "scipy", "sklearn", "pandas", "altair", "narwhals", "joblib", "threadpoolctl"}
 KNOWN |= {"matplotlib", "mpl_toolkits", "seaborn", "PIL", "sympy", "mpmath", "networkx", "yaml", "dateutil"}
 KNOWN |= {"cloudpickle", "typing_extensions", "_frozen_importlib", *sys.stdlib_module_names}
+PARTS_OF_KNOWN = ("namedtuple_", "_cython_", "pyarrow.lib")  # the last holds pandas' text
+SYSTEM = ("/dev/", "/proc/", "/sys/", "/usr/", "/etc/", "/bin/", "/lib/", "/run/")
 # The parts of those that hand a path to native code.
 NATIVE_MODULES = ("ctypes", "_ctypes", "sqlite3", "_sqlite3", "dbm", "shelve", "scipy.io", "numpy.ctypeslib")
 NATIVE_NAMES = {"read_parquet", "read_feather", "read_orc", "read_iceberg", "read_hdf", "HDFStore", "read_spss"}
-NATIVE_NAMES |= {"mmread", "mminfo", "ctypeslib", "truetype"}
+NATIVE_NAMES |= {"mmread", "mminfo", "ctypeslib", "truetype", "memory_map", "input_stream", "OSFile"}
 
 
 def is_known_library(module: str) -> bool:
-    return module.partition(".")[0] in KNOWN
+    return module.partition(".")[0] in KNOWN or module.startswith(PARTS_OF_KNOWN)
 
 
 def reads_unseen(modules: Iterable[str], names: set[str]) -> bool:
@@ -35,7 +39,8 @@ def named_paths(texts: Iterable[str], root: str) -> set[str]:
             if not os.path.exists(path) and not os.path.splitext(path)[1] and os.sep in candidate:
                 path = os.path.dirname(path)  # the start of an f-string, such as "../runs/run_"
             inside = os.path.join(path, "")
-            if not any(wide.startswith(inside) for wide in too_wide) and not inside.startswith(("/dev/", "/proc/")):
+            of_the_system = is_library(path) or (inside.startswith(SYSTEM) and not os.path.isfile(path))
+            if not of_the_system and not any(wide.startswith(inside) for wide in too_wide):
                 paths.add(path)
     return paths
 

@@ -10,11 +10,11 @@ TOOLS_FOLDERS |= {".mypy_cache", ".ruff_cache", ".pytest_cache", ".hypothesis", 
 PAGES = (".md", ".html", ".css")
 DOCUMENTS = (*PAGES, ".ipynb", ".pdf", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 LITTER_STARTS = (".ds_store", "._", "thumbs.db", "desktop.ini", "~$", ".~lock.", ".#", "#")
-LITTER_ENDS = ("~", ".swp", ".swx")
+LITTER_ENDS = ("~", ".swp", ".swx", "-shm", "-wal", "-journal")
 
 
 def is_litter(path: str) -> bool:
-    """What editors and file managers leave behind."""
+    """What editors, file managers and SQLite leave behind. The observer sees to a database's journal."""
     name = os.path.basename(path).lower()
     return name.startswith(LITTER_STARTS) or name.endswith(LITTER_ENDS)
 

@@ -1,6 +1,7 @@
 """The author's functions, classes, modules and values as a graph. Each is hashed once, whoever reaches it."""
 
 import copyreg
+import dataclasses
 import dis
 import functools
 import hashlib
@@ -9,6 +10,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import Field, dataclass, field
 from enum import Enum
 from types import FunctionType, GeneratorType, MappingProxyType, ModuleType, SimpleNamespace
@@ -22,7 +24,7 @@ from explorable.model.controls import Control
 from explorable.model.figures import Figure
 from explorable.model.steps import Step
 
-UNBOUND = type("Unbound", (), {})
+UNBOUND = dataclasses.MISSING
 MEMO = type(functools.cache(len))
 CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "_abc_impl", "__slotnames__", "__annotate_func__"}
 MODULE_BOOKKEEPING = {"__builtins__", "__loader__", "__spec__", "__warningregistry__", "__doc__", "__annotations__"}
@@ -57,6 +59,7 @@ class Thing:
     digest: str = ""  # of itself alone, with blanks for what it leads to
     label: str = ""  # only the author's functions and classes have one
     is_data: bool = False
+    size: int = 0  # of its pickle
     leads_to: list[Any] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
     modules: set[str] = field(default_factory=set)  # the library modules that it uses
@@ -202,7 +205,12 @@ def _flat(value: Any) -> Iterator[Any]:
 def pickled_digest(value: Any, thing: Thing) -> str:
     """Notes in `thing` what it meets on the way."""
     hasher = hashlib.sha256()
-    pickler = _Pickler(SimpleNamespace(write=hasher.update), protocol=5)
+
+    def write(data: Any) -> None:
+        hasher.update(data.raw() if isinstance(data, pickle.PickleBuffer) else data)  # raw() takes Fortran order too
+        thing.size += memoryview(data).nbytes
+
+    pickler = _Pickler(SimpleNamespace(write=write), protocol=5)
     pickler.thing = thing
     thing.texts |= {part for part in _flat(value) if isinstance(part, str)}
     try:
@@ -229,7 +237,7 @@ class _Pickler(pickle.Pickler):
             reduced = value.__reduce_ex__(5)
         except Exception:
             self.thing.sealed = True
-            return str, (type(value).__name__,)
+            return list, (), None, iter([type(value).__name__, _position(value)])
         return (str, (reduced,)) if isinstance(reduced, str) else reduced
 
     def _note(self, value: Any) -> None:
@@ -242,6 +250,13 @@ class _Pickler(pickle.Pickler):
             self.thing.texts.add(os.fsdecode(value))
         if is_generator(value):
             self.thing.generators.append(value)
+
+
+def _position(value: Any) -> int | None:
+    """How far an open file has been read."""
+    with suppress(Exception):
+        return os.lseek(value.fileno(), 0, os.SEEK_CUR) if isinstance(value, io.IOBase) else None
+    return None
 
 
 def is_generator(value: Any) -> bool:
@@ -282,6 +297,8 @@ def _stand_in(value: Any) -> tuple[Any, ...] | None:
         return (code_digest(value.gi_code), value.gi_frame.f_lasti, dict(value.gi_frame.f_locals))
     if isinstance(value, io.TextIOBase) and value in (sys.stdout, sys.stderr):
         return ("terminal",)
+    if isinstance(value, io.TextIOWrapper | io.BufferedWriter) and not (value.closed or value.readable()):
+        return ("log", value.name)
     if value is os.environ:
         return ("environment",)  # the observer sees what is read from it
     if type(value).__name__ in ("lock", "RLock", "_tuplegetter", "member_descriptor"):

@@ -15,7 +15,8 @@ from explorable.charts.theme import UPRIGHT
 LABEL_GAP = 4
 TURNED_ROOM, LEAST_SIDE_ROOM, SIDE_SHARE = 130, 130, 0.35
 FONT_SLACK = 1.15  # for a reader whose font is wider than Arial
-FIRST_YEAR, EARLIEST_LAST_YEAR, LAST_YEAR = 1000, 1700, 2200
+# Numbers that stay within the first span are taken for years, and those within the second if their title says so.
+LIKELY_YEARS, POSSIBLE_YEARS = (1500, 2100), (0, 9999)
 
 
 @dataclass
@@ -35,7 +36,8 @@ def print_years(draft: Draft, reaches: dict[str, Reach], scene: Scene) -> None:
         if scales.get(str(name), {}).get("type") != "linear" or {"format", "formatType"} & guide.keys():
             continue
         extent = (name in reaches and reaches[name].extent) or extent_of([ticks.get(name, [])])
-        if extent and extent[0] >= FIRST_YEAR and EARLIEST_LAST_YEAR <= extent[1] <= LAST_YEAR:
+        first, last = POSSIBLE_YEARS if str(guide.get("title")).lower() == "year" else LIKELY_YEARS
+        if extent and first <= extent[0] and extent[1] <= last:
             guide["format"] = "f"
             if all(float(end).is_integer() for end in extent):  # then no tick falls between two years
                 space_ticks(guide, name, 1)

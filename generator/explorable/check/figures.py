@@ -1,15 +1,16 @@
 """Compares frames, specs and facts."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import orjson
 
 from explorable.catalog import DEFAULT_TOLERANCE, Catalog, Json
 from explorable.check.report import Finding
-from explorable.check.values import NOTHING, differences
+from explorable.check.values import NOTHING, Rule, differences, largest_of
 from explorable.errors import SiteError
 from explorable.frames.decode import decode_field
 from explorable.frames.reader import Frames, StepFrames, read_json
@@ -20,15 +21,25 @@ from explorable.publish.outputs import Outputs, content_of
 UNREADABLE = (SiteError, LookupError, TypeError, ValueError, AttributeError, RecursionError, zlib.error)
 
 
-def compare_frames(id: str, old: Frames, new: Frames, tolerance: float) -> Iterator[tuple[str, Finding]]:
+def _rules(id: str, catalog: Catalog) -> Callable[[str], Rule]:
+    figure, rules = catalog.figures[id], {}
+    for name, found in figure.fields.items():
+        for column, samples in found.samples.items():
+            path = f"{name}.{column}" if column else name
+            rules[path] = Rule(figure.tolerance, largest_of(samples), path in catalog.singles[id])
+    return lambda path: rules.get(path, Rule(figure.tolerance))
+
+
+def compare_frames(id: str, old: Frames, catalog: Catalog) -> Iterator[tuple[str, Finding]]:
     """For each step and field that differs, the worst setting. Settings are matched by value, not by position."""
     earlier = {step.name: step for step in old.steps}
-    for step in new.steps:
+    rule_for = _rules(id, catalog)
+    for step in Frames.of(catalog.figures[id]).steps:
         if step.name in earlier:
-            yield from ((step.name, found) for found in _compare_step(id, earlier[step.name], step, tolerance))
+            yield from ((step.name, found) for found in _compare_step(id, earlier[step.name], step, rule_for))
 
 
-def _compare_step(id: str, old: StepFrames, new: StepFrames, tolerance: float) -> Iterator[Finding]:
+def _compare_step(id: str, old: StepFrames, new: StepFrames, rule_for: Callable[[str], Rule]) -> Iterator[Finding]:
     alike = [control.to_json() for control in old.grid.controls] == [control.to_json() for control in new.grid.controls]
     worst: dict[str, Finding] = {}
     for number in range(len(new.grid)):
@@ -39,7 +50,7 @@ def _compare_step(id: str, old: StepFrames, new: StepFrames, tolerance: float) -
             pair = [record.get(name, NOTHING) for record in records]
             if pair[0] == pair[1]:
                 continue
-            found = list(differences(decode_field(pair[0]), decode_field(pair[1]), tolerance, name))
+            found = list(differences(decode_field(pair[0]), decode_field(pair[1]), rule_for, name))
             if found:
                 size, field, was, now = max(found, key=lambda difference: difference.size)
                 count = worst[name].count + 1 if name in worst else 1
@@ -72,19 +83,20 @@ def compare_spec(path: str, out: Path, outputs: Outputs, tolerance: float) -> It
         for manifest in (old, new):  # how frames are cut into chunks follows from the frames
             manifest["steps"] = [step["name"] for step in manifest["steps"]]
             manifest["controls"] = {control["name"]: control for control in manifest["controls"]}
-    found = sorted(differences(old, new, tolerance), key=lambda difference: -difference.size)
+    found = sorted(differences(old, new, lambda _: Rule(tolerance)), key=lambda difference: -difference.size)
     yield from (Finding("changed", path, {}, field, was, now, size) for size, field, was, now in found[:3])
 
 
 def compare_facts(old: Json, new: Json, catalog: Catalog) -> Iterator[Finding]:
     for step in dict.fromkeys([*old, *new]):
         pair = [{name: decode_scalar(value) for name, value in facts.get(step, {}).items()} for facts in (old, new)]
-        for size, field, was, now in differences(pair[0], pair[1], tolerance_of_fact(step, catalog)):
+        for size, field, was, now in differences(pair[0], pair[1], partial(_rule_of_fact, step, catalog)):
             yield Finding("changed", step, {}, field, was, now, size)
 
 
-def tolerance_of_fact(step: str, catalog: Catalog) -> float:
-    """The loosest among the figures of its module."""
+def _rule_of_fact(step: str, catalog: Catalog, name: str) -> Rule:
+    """With the loosest tolerance among the figures of its module."""
     module = step.rpartition(".")[0]
     figures = [figure for id, figure in catalog.figures.items() if id.rpartition(".")[0] == module]
-    return max((figure.tolerance for figure in figures), default=DEFAULT_TOLERANCE)
+    tolerance = max((figure.tolerance for figure in figures), default=DEFAULT_TOLERANCE)
+    return Rule(tolerance, single=name in catalog.singles.get(step, ()))

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from html.parser import HTMLParser
 from itertools import zip_longest
 
 import orjson
 
-from explorable.catalog import DEFAULT_TOLERANCE
 from explorable.check.report import Finding
-from explorable.check.values import NOTHING
+from explorable.check.values import NOTHING, Rule
 
 _HASH = re.compile(r"-[0-9a-f]{12}(?=\.json|-\d+\.json)")
 _NUMBER = re.compile(r"([-−]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?%?)")
@@ -46,28 +46,26 @@ class _Tokens(HTMLParser):
             self.found.append((self.getpos()[0], without_hash(text), self._computed is not None))
 
 
-def compare_page(path: str, old: bytes, new: bytes, tolerance: float) -> Iterator[Finding]:
-    """The first difference, if there is one."""
+def compare_page(path: str, old: bytes, new: bytes, rule: Rule | None) -> Iterator[Finding]:
+    """The first difference. With a rule, frames have moved within it, which can also tip a last printed digit."""
     texts = [orjson.loads(data)["html"] if path.endswith(".json") else data.decode() for data in (old, new)]
     embedded = path.startswith("embed/")  # its title is the figure's alt sentence
     for before, after in zip_longest(*(_Tokens(text).found for text in texts), fillvalue=(0, NOTHING, False)):
-        if before[1] != after[1] and not ((after[2] or embedded) and _same_numbers(before[1], after[1], tolerance)):
+        if before[1] != after[1] and not ((after[2] or embedded) and _same_numbers(before[1], after[1], rule)):
             shared = next(n for n, pair in enumerate(zip_longest(before[1], after[1])) if pair[0] != pair[1])
             start = max(0, shared - 30)
             yield Finding("changed", path, {}, f"line {before[0] or after[0]}", before[1][start:], after[1][start:])
             return
 
 
-def _same_numbers(old: str, new: str, tolerance: float) -> bool:
+def _same_numbers(old: str, new: str, rule: Rule | None) -> bool:
     before, after = _NUMBER.split(old), _NUMBER.split(new)
-    if before[::2] != after[::2]:
+    if rule is None or before[::2] != after[::2]:
         return False
     for pair in zip(before[1::2], after[1::2], strict=True):
-        a, b = (float(text.replace(",", "").replace("−", "-").rstrip("%")) for text in pair)
-        allowed = tolerance * max(abs(a), abs(b), 1e-5)
-        if tolerance != DEFAULT_TOLERANCE:  # then a change that is let pass can also tip the last printed digit
-            last_digit = 10.0 ** -len(pair[0].rstrip("%").partition(".")[2])
-            allowed = tolerance * max(abs(a), 100 if pair[0].endswith("%") else 1) + 1.001 * last_digit
-        if abs(a - b) > allowed:
+        a, b = (Decimal(text.replace(",", "").replace("−", "-").rstrip("%")) for text in pair)
+        last_digit = 10.0 ** max(int(a.as_tuple().exponent), int(b.as_tuple().exponent))
+        whole = 100 if pair[0].endswith("%") else 1
+        if float(abs(a - b)) > whole * rule.allowance(float(max(abs(a), abs(b))) / whole) + last_digit * 1.001:
             return False
     return True

@@ -5,10 +5,12 @@ import math
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from explorable.errors import abridge
 from explorable.frames.decode import to_strict_json
 from explorable.units import counted
 
 MOST_SHOWN = 15
+REPORT_MARK = b',\n  "findings": ['
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Report:
     findings: list[Finding]
     libraries: dict[str, dict[str, str | None]]  # those whose version differs: name → built, now
     compared: str
+    strangers: list[str]  # leftovers that the build did not write, and so would not remove
 
     def __post_init__(self) -> None:
         rank = {"unstable": 0, "changed": 1}
@@ -64,9 +67,10 @@ class Report:
                 f"note      library versions differ: built with {name} {versions['built']}, now {versions['now']}"
             )
         if self.findings:
-            return "\n".join(
-                [*lines, f"\n{counted(len(self.findings), 'difference')}. If intended, run `explorable build`."]
-            )
+            advice = "If intended, run `explorable build`." if len(self.findings) > len(self.strangers) else ""
+            if self.strangers:
+                advice += f" A build leaves others' files alone: move or delete {abridge(self.strangers)}."
+            return "\n".join([*lines, f"\n{counted(len(self.findings), 'difference')}. {advice.strip()}"])
         return "\n".join([*lines, f"No differences in {self.compared}."])
 
     def to_json(self) -> bytes:

@@ -9,45 +9,50 @@ from explorable.build import Built, assemble, workspace
 from explorable.catalog import DEFAULT_TOLERANCE, Catalog
 from explorable.check.figures import UNREADABLE, chunk_paths, compare_facts, compare_frames, compare_spec
 from explorable.check.pages import compare_page, without_hash
-from explorable.check.report import Finding, Report
+from explorable.check.report import REPORT_MARK, Finding, Report
+from explorable.check.values import Rule
 from explorable.config import open_site
 from explorable.errors import Mistakes, SiteError
 from explorable.frames.reader import Frames, read_json
-from explorable.publish.folder import list_files, owned_files
+from explorable.publish.folder import list_files, owned_files, refuse_overwriting
 from explorable.publish.outputs import FACTS, LEDGER, MARK, chunk_files, cited_facts, content_of
 from explorable.sweep.request import Request, ask
 from explorable.units import counted
 
 
-def check(root: Path, out: Path | None, jobs: int | None) -> Report:
+def check(root: Path, out: Path | None, jobs: int | None, report_file: Path | None = None) -> Report:
     mistakes = Mistakes()
     site = open_site(root, mistakes)
     out = (out or site.root / "dist").resolve()
+    if report_file:
+        refuse_overwriting(site, report_file, REPORT_MARK, "report")
     if not (out / MARK).is_file():
         raise SiteError(f"there is nothing to compare with: {out / MARK} is missing", "Run `explorable build` first.")
     recorded = read_json(out / MARK).get("libraries", {})
     with workspace(site, cached=False) as cache:
-        request = Request(site, cache, out, jobs)
+        request = Request(site, cache, out, jobs, singles=True)
         built = assemble(request, mistakes)
         catalog = built.figures.catalog
-        comparison = _Comparison(built, out)
+        comparison = _Comparison(built, out, site.cache)
         comparison.figures()
         pages = comparison.pages()
         with workspace(site, cached=False) as second:
             comparison.findings += list(_unstable(replace(request, cache=second), catalog, comparison.findings))
     versions = {name: {"built": recorded.get(name), "now": catalog.libraries.get(name)} for name in recorded}
     differing = {name: pair for name, pair in versions.items() if pair["now"] not in (None, pair["built"])}
-    return Report(
-        comparison.findings, differing, f"{counted(len(catalog.figures), 'figure')} and {counted(pages, 'page')}"
-    )
+    compared = f"{counted(len(catalog.figures), 'figure')} and {counted(pages, 'page')}"
+    return Report(comparison.findings, differing, compared, sorted(comparison.strangers))
 
 
 class _Comparison:
-    def __init__(self, built: Built, out: Path) -> None:
+    def __init__(self, built: Built, out: Path, cache: Path) -> None:
         self.built, self.out, self.catalog = built, out, built.figures.catalog
         self.present = list_files(out)
+        self.owned = owned_files(out, self.present, cache)
         self.findings: list[Finding] = []
         self.chunks: set[str] = set()  # those that the published figures refer to
+        self.drifted = False  # whether any stored number differs at all
+        self.strangers: set[str] = set()  # leftovers that a build would not remove
 
     @contextmanager
     def _reading(self, path: str) -> Iterator[None]:
@@ -70,14 +75,18 @@ class _Comparison:
                     chunks = {path.relative_to(self.out).as_posix() for path in chunk_paths(published)}
                     self.chunks |= chunks
                     if chunks <= self.present:
-                        found = compare_frames(id, published, Frames.of(figure), figure.tolerance)
+                        found = compare_frames(id, published, self.catalog)
                         self.findings += (finding for _, finding in found)
         if FACTS in self.present:
             with self._reading(FACTS):
                 self.findings += compare_facts(
                     read_json(self.out / FACTS), cited_facts(self.built.layout.bodies), self.catalog
                 )
-        self._files(expected | self.chunks, {path for path in self.present if path.startswith("figures/")})
+        committed = {path for path in self.present if path.startswith("figures/")}
+        self._files(expected | self.chunks, committed)
+        self.strangers = {found.where for found in self.findings if found.kind == "leftover"} - self.owned
+        facts_moved = FACTS in self.present and (self.out / FACTS).read_bytes() != content_of(outputs[FACTS])
+        self.drifted = facts_moved or self.chunks != fresh_chunks
 
     def pages(self) -> int:
         """Returns how many were compared: none in a fresh clone, which has only the figures."""
@@ -85,7 +94,7 @@ class _Comparison:
         fresh = {without_hash(path): path for path in outputs if not path.startswith(("figures/", "offline/figures/"))}
         if not any(page.path in self.present for page in layout.pages):
             return 0
-        ours = (owned_files(self.out) | set(fresh.values())) & self.present
+        ours = (self.owned | set(fresh.values())) & self.present
         published = {without_hash(path): path for path in ours if not path.startswith(("figures/", "offline/figures/"))}
         if LEDGER in self.present:
             self._files(set(fresh), set(published))
@@ -102,7 +111,8 @@ class _Comparison:
             old, new = (self.out / published[name]).read_bytes(), content_of(outputs[fresh[name]])
             if old != new and (name.endswith(".html") or fresh[name] in tolerances):
                 with self._reading(name):
-                    self.findings += compare_page(name, old, new, tolerances.get(fresh[name], DEFAULT_TOLERANCE))
+                    rule = Rule(tolerances.get(fresh[name], DEFAULT_TOLERANCE), largest=1)
+                    self.findings += compare_page(name, old, new, rule if self.drifted else None)
             elif old != new and not name.endswith((".json", ".json.js")):  # those only repeat frames and text
                 self.findings.append(Finding("changed", name, {}, "bytes", len(old), len(new)))
         return sum(page.path in self.present for page in layout.pages)
@@ -120,8 +130,7 @@ def _unstable(request: Request, first: Catalog, findings: list[Finding]) -> Iter
         return
     second: Catalog = ask(replace(request, only=drifted))
     for id in sorted(drifted & second.figures.keys()):
-        pair = Frames.of(first.figures[id]), Frames.of(second.figures[id])
-        for step, finding in compare_frames(id, *pair, first.figures[id].tolerance):
+        for step, finding in compare_frames(id, Frames.of(first.figures[id]), second):
             yield replace(finding, kind="unstable", where=f"{id}, step '{step}'")
     facts = [
         {step: catalog.facts[step] for step in sorted(drifted & second.facts.keys())} for catalog in (first, second)

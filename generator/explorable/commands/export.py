@@ -15,6 +15,7 @@ from explorable.errors import Mistakes, SiteError, suggest
 from explorable.pages.context import Body
 from explorable.pages.layout import Layout
 from explorable.pages.sources import PageSource
+from explorable.publish.folder import PAGE_MARK, refuse_overwriting
 from explorable.publish.outputs import chunk_files, content_of
 from explorable.sweep.request import Request
 
@@ -22,8 +23,7 @@ from explorable.sweep.request import Request
 def export(root: Path, target: str, output: Path, jobs: int | None) -> None:
     mistakes = Mistakes()
     site = open_site(root, mistakes)
-    if output.exists() and output.suffix.lower() not in (".html", ".htm"):
-        raise SiteError(f"{output} exists and is not an HTML file", "Choose another name.")
+    refuse_overwriting(site, output, PAGE_MARK, "export")
     with workspace(site, cached=True) as cache:
         layout = assemble(Request(site, cache, site.root / "dist", jobs), mistakes).layout
         names = [page.path.removesuffix(".html") for page in layout.pages]

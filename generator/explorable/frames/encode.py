@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,22 @@ def encode_facts(result: Any) -> bytes:
     items = result.items() if isinstance(result, Mapping) else ()
     scalars = {str(name): plain(value) for name, value in items}
     return orjson.dumps({name: encode_scalar(value) for name, value in scalars.items() if value is not NOT_SCALAR})
+
+
+def encode_singles(result: Any) -> bytes:
+    """Which scalars and columns are float32 or narrower, which their stored digits do not tell."""
+    names = []
+    for name, value in result.items() if isinstance(result, Mapping) else ():
+        names += [name] * _is_single(value)
+        with suppress(SiteError):  # it is no table
+            names += [f"{name}.{column}" for column, cells in _columns(name, value).items() if _is_single(cells)]
+    return orjson.dumps(list(map(str, names)))
+
+
+def _is_single(value: Any) -> bool:
+    cells = value if isinstance(value, list | tuple) else [value]
+    kinds = {str(getattr(cell, "dtype", getattr(cell, "type", ""))).lower() for cell in cells}
+    return any(kind in ("float", "halffloat") or "float32" in kind or "float16" in kind for kind in kinds)
 
 
 def _encode_field(name: str, value: Any) -> Any:

@@ -43,10 +43,8 @@ def describe_figure(figure: Figure, max_settings: int = Config.max_settings) -> 
         with mistakes.at(control.place):
             if figure.controls.setdefault(control.name, control) is not control:
                 raise SiteError(f"the figure '{figure.id}' has two controls named '{control.name}'")
-            if len(control.values) > max_settings:
-                raise SiteError(
-                    f"'{control.name}' has {len(control.values):,} values, over the limit of {max_settings:,}"
-                )
+            if control.count > max_settings:
+                raise SiteError(f"'{control.name}' has {control.count:,} values, over the limit of {max_settings:,}")
             control.spec  # noqa: B018
     mistakes.raise_if_any()
     panels = [

@@ -53,7 +53,7 @@ def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
                     admit(graph, [found], max_settings)
     for found in definitions:
         with _reporting(found, catalog):
-            if isinstance(found, Control) and found.id and len(found.values) <= max_settings:
+            if isinstance(found, Control) and found.id and found.count <= max_settings:
                 catalog.controls[found.id] = found.spec
     return graph
 
@@ -81,7 +81,7 @@ def admit(graph: Graph, steps: list[AnyStep], limit: int) -> None:
 
 
 def _refuse_large(graph: Graph, step: AnyStep, limit: int) -> None:
-    count = math.prod(len(control.values) for control in step.controls if control.given is None)
+    count = math.prod(control.count for control in step.controls if control.given is None)
     if count <= limit:
         mistakes = Mistakes()
         for control in step.controls:
@@ -91,7 +91,7 @@ def _refuse_large(graph: Graph, step: AnyStep, limit: int) -> None:
         count = count_settings([control.spec for control in step.controls])
     if count > limit:
         graph.too_large = True
-        factors = " × ".join(f"{control.name} ({len(control.values):,})" for control in step.controls)
+        factors = " × ".join(f"{control.name} ({control.count:,})" for control in step.controls)
         hint = "Use fewer values, split the step so that its controls add up and do not multiply,\n"
         hint += "or raise max_settings in explorable.toml."
         raise SiteError(f"the step '{step.id}' has {count:,} settings, over the limit of {limit:,}: {factors}", hint)

@@ -30,6 +30,11 @@ class Source:
     tree: ast.Module
 
     @cached_property
+    def meaning(self) -> str:
+        """A digest that comments and layout do not change."""
+        return digest(ast.dump(self.tree))
+
+    @cached_property
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.tree))
 
@@ -173,6 +178,10 @@ def imported_packages() -> set[str]:
 def attributes_used() -> set[str]:
     attributes = {node.attr for node in _nodes() if isinstance(node, ast.Attribute)}
     return attributes | {node.name for node in _nodes() if isinstance(node, ast.alias)}
+
+
+def texts_used() -> set[str]:
+    return {node.value for node in _nodes() if isinstance(node, ast.Constant) and isinstance(node.value, str)}
 
 
 def libraries_looked_up() -> list[str]:

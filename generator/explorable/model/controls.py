@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property
@@ -16,6 +16,7 @@ from explorable.frames.values import format_value
 from explorable.model.scope import Definition, require_text
 
 FIRST: Any = object()
+LONGEST_EAGER = 100_000
 by_serial: "WeakValueDictionary[int, Control]" = WeakValueDictionary()
 
 
@@ -39,16 +40,27 @@ class Control(Definition):
         self.kind, self.options, self.extras = kind, options, extras
         self.given = options.get("given")
         self._offers: dict[Any, list[int]] = {}
-        self.values: Sequence[Any]
         self._labels: list[str | None] | None = None
         if self.given is None and isinstance(values, range):
             self.values = values  # left lazy, so that a range too long to sweep is refused at once
+        elif self.given is None and isinstance(values, Sized) and len(values) > LONGEST_EAGER:
+            self._unread = values
         elif self.given is None:
             self._labels, self.values = _labelled(values)
         elif isinstance(self.given, Control) and isinstance(values, Mapping):
             self._merge(values)
         else:
             raise SiteError("given= takes a control, and the values as a dict from its values to lists")
+
+    @cached_property
+    def values(self) -> Sequence[Any]:
+        """A long list is converted only once it is known not to be too long."""
+        self._labels, values = _labelled(self._unread)
+        return values
+
+    @property
+    def count(self) -> int:
+        return len(self.values if "values" in vars(self) else self._unread)
 
     def _merge(self, lists: Mapping[Any, Any]) -> None:
         labels: list[str | None] = []
@@ -66,8 +78,8 @@ class Control(Definition):
 
     def spelling_of(self, value: Any) -> str:
         """The spelling of one of the values, given as itself or by its label."""
-        value = _normal(value)
-        for label, own in zip(self._labels or (), self.values, strict=False):
+        value, values = _normal(value), self.values
+        for label, own in zip(self._labels or (), values, strict=False):
             with suppress(ValueError, TypeError):  # arrays do not compare to one truth value
                 if label is not None and _same(own, value):
                     return label
@@ -145,7 +157,7 @@ class Control(Definition):
         raise SiteError(f"the default of '{self.name}', {spelling}, is not among its values", f"Its values: {shown}.")
 
     def __repr__(self) -> str:
-        return f"<ex.{self.kind} {self.name or 'control'}: {len(self.values)} values>"
+        return f"<ex.{self.kind} {self.name or 'control'}: {self.count} values>"
 
 
 def _default_label(name: str) -> str:

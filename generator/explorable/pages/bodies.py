@@ -8,11 +8,12 @@ from explorable.cache.store import Memo
 from explorable.charts.library import Figures
 from explorable.config import Site
 from explorable.digests import digest
-from explorable.errors import Mistakes, suggest
+from explorable.errors import Mistakes, SiteError, suggest
 from explorable.load.libraries import generator_digest, installed_digest
 from explorable.pages.context import Body, Context
 from explorable.pages.sources import PageSource
 from explorable.pages.templates import Templates
+from explorable.public import public_file, refuse_private
 
 
 def convert_pages(
@@ -27,10 +28,14 @@ def convert_pages(
         body, made_with = entry
         if made_with is None or (body.uses_python and made_with != python):
             return False
-        read = all(
-            Path(path).is_file() and digest(Path(path).read_bytes()) == was for path, was in body.depends.items()
-        )
-        return read and all((site.content / path).is_file() for path in body.files)
+        try:  # a file may since have become a link to a private one
+            for path in body.files:
+                public_file(site.content, path, path)
+            for path in body.depends:
+                refuse_private(site.content, Path(path), path)
+            return all(digest(Path(path).read_bytes()) == was for path, was in body.depends.items())
+        except (SiteError, OSError):
+            return False
 
     def converted(page: PageSource) -> tuple[Body, str | None]:
         from explorable.pages.convert import convert

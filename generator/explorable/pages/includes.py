@@ -13,13 +13,13 @@ from explorable.pages.code import highlight
 from explorable.pages.context import Context
 from explorable.pages.directives import Directive, directive
 from explorable.pages.syntax import markdown
+from explorable.public import refuse_private
 
 
 def _read(block: Directive, context: Context) -> tuple[Path, str]:
     block.refuse_body()
     path = Path(os.path.normpath((context.site.root / context.page.file).parent / block.argument))
-    if not path.is_relative_to(context.site.root) or path.name.startswith("."):
-        raise SiteError(f"'{block.argument}' is outside the site or a dotfile, and those are never shown")
+    refuse_private(context.site.content, path, block.argument)
     if not os.path.isfile(path):
         hint = did_you_mean(path.name, sorted(other.name for other in path.parent.glob("*")))
         raise SiteError(f"there is no file '{block.argument}' to include", hint or "Give its path from this page.")

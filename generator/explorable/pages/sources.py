@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from explorable.config import Site
 from explorable.errors import Mistakes, Place, SiteError, did_you_mean, read_text, shown_path, suggest
+from explorable.public import refuse_private
 
 FRONT_MATTER = ("title", "description", "kicker", "part", "picture", "template")
 LOOKALIKES = ("subtitle", "short_title", "date")  # a site's own keys, and not slips for those above
@@ -38,7 +39,8 @@ def read_pages(site: Site, mistakes: Mistakes) -> list[PageSource]:
     for path in sorted(site.sources(".md"), key=_reading_order):
         name = path.relative_to(site.content).with_suffix("").as_posix()
         page = pages[name] = PageSource(shown_path(path, site.root), f"{name}.html", "")
-        with mistakes.at():
+        with mistakes.at(Place(page.file, 1)):
+            refuse_private(site.content, path, page.file)
             page.text = read_text(path, site.root)
     listed = [name.replace("\\", "/").removeprefix("content/").removesuffix(".md") for name in site.config.pages]
     for name, written in zip(listed, site.config.pages, strict=True):

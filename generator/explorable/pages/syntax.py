@@ -11,6 +11,8 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
+from explorable.pages.footnotes import hold_back_footnotes, open_footnote
+
 _OPEN = re.compile(r"(:{3,})\s*\{([\w-]*)\}\s*(.*)")
 _OPTION = re.compile(r":([\w-]+):(?:\s+(.*))?")
 _CODE_FENCE = re.compile(r"(?:(?:[-*+]|\d+[.)])\s+)*(?:(`{3,})[^`]*$|(~{3,}))")
@@ -27,6 +29,8 @@ def markdown() -> MarkdownIt:
     )
     parser.inline.ruler.before("backticks", "role", _role)
     parser.core.ruler.push("nest_directives", _nest_directives)
+    parser.core.ruler.push("hold_back_footnotes", hold_back_footnotes)
+    parser.add_render_rule("footnote_open", open_footnote)
     return parser
 
 

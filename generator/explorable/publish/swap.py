@@ -14,7 +14,7 @@ from filelock import FileLock
 from explorable.cache.store import read_file
 from explorable.digests import short_digest
 from explorable.errors import SiteError, abridge
-from explorable.publish.folder import list_files, owned_files
+from explorable.publish.folder import list_files, owned_files, remember_written, replaceable_files
 from explorable.publish.outputs import LEDGER, MARK, Outputs, content_of, readable
 
 STAGING = ".explorable-staging"
@@ -27,7 +27,8 @@ def publish(outputs: Outputs, out: Path, cache: Path) -> int:
         staging = _staging_folder(out, cache)
         shutil.rmtree(staging, ignore_errors=True)
         present = list_files(out)
-        owned = owned_files(out) & present
+        owned = owned_files(out, present, cache)
+        owned |= replaceable_files(out, (present - owned) & outputs.keys())
         changed = [
             path for path in outputs if path not in present or not _holds(f"{out}/{path}", content_of(outputs[path]))
         ]
@@ -44,6 +45,7 @@ def publish(outputs: Outputs, out: Path, cache: Path) -> int:
                 _move_in(staging, out, changed, leftover, owned)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+        remember_written(out, set(outputs), cache)
         return len(changed) + len(leftover)
 
 

@@ -41,12 +41,10 @@ class Computation:
         modules = [shown_path(path) for path in self.site.sources(".py")]
         self.briefing = Briefing(modules, self.site.config.max_settings, list(present.files.outputs))
         self.runner = Runner(self.briefing, self.catalog)
-        if self.runner.graph.too_large:
-            raise SiteError.of(self.catalog.mistakes)
         self.graph = self.runner.graph if request.only is None else _restricted(self.runner.graph, request.only)
         self.ledger = Ledger(self.site, self.cache, self.runner, present)
         self.jobs = make_jobs(
-            self.graph, self.runner.code.things, lambda step: self.ledger.entries[step].version.folder
+            self.graph, self.runner.code.things, lambda step: self.ledger.entries[step].version.folder, request.singles
         )
         self.reset: set[str] = set()  # the variables that steps change
         gc.set_threshold(2000)

@@ -32,6 +32,7 @@ def gather(graph: Graph, jobs: dict[AnyStep, Job], folder: Path, catalog: Catalo
             catalog.broken.add(step.id)
         elif "facts" in job.logs:
             catalog.facts[step.id] = orjson.loads(next(job.logs["facts"].read(job.keys)))
+            catalog.singles[step.id] = _singles(job)
     for figure in graph.figures:
         figure.look_up = _unavailable
         if all(jobs[step].done for step in figure.steps):
@@ -42,9 +43,15 @@ def gather(graph: Graph, jobs: dict[AnyStep, Job], folder: Path, catalog: Catalo
                     jobs[step].seconds for step in {s for listed in figure.steps for s in listed.lineage}
                 )
                 catalog.figures[figure.id] = spec
+                catalog.singles[figure.id] = {name for step in figure.steps for name in _singles(jobs[step])}
                 figure.look_up = Frames.of(spec).at
         if figure.id not in catalog.figures:
             catalog.broken.add(figure.id)
+
+
+def _singles(job: Job) -> set[str]:
+    lists = set(job.logs["singles"].read(job.keys)) if "singles" in job.logs else set()
+    return {name for names in lists for name in orjson.loads(names)}
 
 
 def _unavailable(setting: Setting) -> dict[str, object]:

@@ -128,7 +128,9 @@ class Job:
         return self.logs["frames"].read(self.keys)
 
 
-def make_jobs(graph: Graph, things: Things, folder_of: Callable[[AnyStep], Path]) -> dict[AnyStep, Job]:
+def make_jobs(
+    graph: Graph, things: Things, folder_of: Callable[[AnyStep], Path], singles: bool = False
+) -> dict[AnyStep, Job]:
     @cache
     def value_keys(control: Control) -> list[int]:
         """A setting's key is the sum of its values' keys. It holds when other values come, go or move."""
@@ -143,6 +145,7 @@ def make_jobs(graph: Graph, things: Things, folder_of: Callable[[AnyStep], Path]
             "frames": step in published,
             "values": step in feeding or not step.controls,
             "facts": not step.controls,
+            "singles": singles and (step in published or not step.controls),
         }
         logs = {form: Log(folder_of(step) / f"{form}.log") for form in wanted if wanted[form]}
         jobs[step] = Job(step, value_keys, logs, [jobs[feeder] for feeder in dict.fromkeys(step.inputs.values())])

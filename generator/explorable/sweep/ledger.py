@@ -35,7 +35,8 @@ class Ledger:
         self._edited: set[str] = set()  # while something was reading them
         self.written = set(runner.at_import.written)
         present.code_state = runner.code.module_state
-        sources = {source.path for source in local_sources.values()}
+        sources = {str(site.content), *(source.path for source in local_sources.values())}
+        # Native code and top-level statements may have kept these. Code itself is in the fingerprints.
         self._at_import = {one: was for one, was in runner.at_import.inputs.items() if one.subject not in sources}
         self._for_all: Stamps = {one: None for one in self._at_import if one.kind in ("library", "variable")}
         self._for_all[Input("setup")] = None
@@ -64,7 +65,11 @@ class Ledger:
         entry.replaced |= seen.replaced
         if seen.unseen and not entry.unseen:
             entry.unseen = True
-            entry.standing |= self._at_import | self.named(self._runner.code.texts(step), outside=True)
+            texts = self._runner.code.texts(step)
+            named = self.named([*texts, *(os.environ[name] for name in texts & os.environ.keys())], outside=True)
+            entry.standing |= self._at_import | {
+                one: was for one, was in named.items() if one.subject not in self.written
+            }
             entry.standing[Input("environment")] = None
             entry.version.depend_on({NAMES: digest(*self._names)})
         states, moved = self._present.settled(entry.standing | seen.inputs)

@@ -34,6 +34,7 @@ class Request:
     jobs: int | None = None
     dask: str | None = None
     only: set[str] | None = None  # figures and steps to restrict the sweep to
+    singles: bool = False  # also find out which numbers are float32
     plan: bool = False  # report the cost and change nothing
     trial: bool = True  # for a plan: time one run of each step that has no earlier timing
 

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from explorable.cache.fingerprint import Code
@@ -13,12 +14,13 @@ from explorable.cache.openings import Openings
 from explorable.cache.readers import reads_unseen
 from explorable.cache.site_files import SiteFiles
 from explorable.catalog import Catalog
+from explorable.errors import SiteError
 from explorable.load.graph import load_graph
-from explorable.load.modules import attributes_used, imported_modules, libraries_looked_up, local_sources
+from explorable.load.modules import attributes_used, imported_modules, libraries_looked_up, local_sources, texts_used
 from explorable.model.steps import AnyStep
 from explorable.sweep.memos import Memos
 from explorable.sweep.seeds import replace_entropy
-from explorable.sweep.state import ModuleState
+from explorable.sweep.state import Originals, RunState
 from explorable.sweep.tasks import Outcome, Task, perform
 
 
@@ -36,7 +38,6 @@ class Runner:
         self.files = SiteFiles(Path.cwd(), briefing.outputs)
         self.observer = Observer()
         self._memos = Memos(self.observer)
-        self._states: dict[AnyStep, ModuleState] = {}
         self._last_step: AnyStep | None = None
         self._lasting: Stamps = {}  # what a module that a run imported has read, for later runs that find it imported
         replace_entropy()
@@ -44,12 +45,23 @@ class Runner:
         def load() -> None:
             paths = [Path.cwd() / module for module in briefing.modules]
             self.graph = load_graph(paths, briefing.max_settings, catalog)
+            if self.graph.too_large:
+                raise SiteError.of(catalog.mistakes)
             self.code = Code(self.graph)
 
         self.at_import = self.observe(load)
         self._memos.clear()  # or a step would be handed what was read at import
+        self._modules_at_first = len(local_sources)
         self._surveyed = survey(self.files)
-        self._openings: Openings | None = None  # each worker needs its own
+
+    @cached_property
+    def _openings(self) -> Openings:
+        """Made after the fork, since each worker needs its own."""
+        return Openings(self._surveyed)
+
+    @cached_property
+    def _originals(self) -> Originals:
+        return Originals(map(self.code.reach, self.graph.steps.values()), self.code.things)
 
     def observe(self, action: Callable[[], object]) -> Seen:
         """For imports and claims, which may use any library that the site imports."""
@@ -57,17 +69,16 @@ class Runner:
         with self.observer.watching() as seen:
             action()
         seen.unseen |= reads_unseen(imported_modules(), attributes_used())
-        self._complete(seen, openings)
+        self._complete(seen, openings, texts_used)
         openings.close()
         return seen
 
     def perform(self, task: Task, starting: Callable[[int], None] = lambda position: None) -> Outcome:
         step = self.graph.steps[task.step]
         state = self._prepare(step, task)
-        self._openings = self._openings or Openings(self._surveyed)
         self._openings.forget()
 
-        def around_run(position: int) -> ModuleState:
+        def around_run(position: int) -> RunState:
             starting(position)
             return state
 
@@ -78,34 +89,36 @@ class Runner:
         if _time_of_children() != children or _has_children():
             seen.inputs[Input("libraries")] = None
             seen.unseen = True
-        self._complete(seen, self._openings)
+        self._complete(seen, self._openings, lambda: self.code.texts(step))
         self._memos.hold_inputs |= seen.unseen
         if len(local_sources) > modules:
             self._lasting |= seen.inputs
-        seen.inputs |= self._lasting
+        late = (Input("code", name) for name in list(local_sources)[self._modules_at_first :])
+        if seen.unseen or self.code.is_dynamic(step) or not seen.inputs.keys().isdisjoint(late):
+            seen.inputs |= self._lasting
         started = time.perf_counter()
-        if changed := state.changed():
-            return Outcome(changed=changed, seen=seen)
+        if changed := state.find_changes():
+            self._originals.changing |= changed
+            return Outcome(changed=changed, spent=state.is_spent, seen=seen)
         outcome.seen, outcome.rebound, outcome.overhead = seen, state.rebound, time.perf_counter() - started
         return outcome
 
-    def _prepare(self, step: AnyStep, task: Task) -> ModuleState:
-        if step not in self._states:
-            self._states[step] = ModuleState(self.code.reach(step), self.code.things, self._memos)
+    def _prepare(self, step: AnyStep, task: Task) -> RunState:
         if step is not self._last_step and self._memos.hold_inputs:
             self._memos.clear()
-        self._last_step, state = step, self._states[step]
+        self._last_step = step
+        self._originals.changing |= task.changing
+        state = RunState(self.code.reach(step), self._originals, self._memos)
         self._memos.generators_now = state.generators_now
-        state.expect(task.changing)
         return state
 
-    def _complete(self, seen: Seen, openings: Openings) -> None:
+    def _complete(self, seen: Seen, openings: Openings, texts: Callable[[], set[str]]) -> None:
         """Add what the observer cannot see."""
         seen.inputs |= dict.fromkeys(Input("library", name) for name in libraries_looked_up())
         if seen.unseen:
-            for input, before in openings.take(with_text=Input("libraries") in seen.inputs).items():
-                if input.subject not in seen.replaced and not (input.subject in seen.written and not openings.sees):
-                    seen.inputs.setdefault(input, before)
+            opened = openings.take(by_a_process=Input("libraries") in seen.inputs, texts=texts())
+            ours = seen.replaced if openings.sees else seen.written
+            seen.inputs = {input: was for input, was in opened.items() if input.subject not in ours} | seen.inputs
 
 
 def _time_of_children() -> float:

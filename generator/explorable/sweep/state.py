@@ -1,53 +1,85 @@
 """Starts each run of a step from the state that its modules had once they were imported.
 
-Variables are bound again and generators rewound before every run, which costs little. A value that a step changes in
-place is found by its digest, after a batch of runs. That batch is then thrown away with its worker, and from there on
-each run gets a deep copy of the value.
+Variables are bound again and generators rewound after every run, which costs little. A value that a step changes in
+place is found by its digest, after a batch of runs. That batch is then thrown away, and from there on each run gets a
+deep copy of the value as it was.
 """
 
 import copy
 import decimal
 import os
 import pickle
-from collections.abc import Collection
+from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from explorable.cache.things import UNBOUND, Thing, Things, Variable, pickled_digest
+from explorable.cache.things import MEMO, UNBOUND, Thing, Things, Variable, pickled_digest
 from explorable.errors import SiteError
 from explorable.sweep.memos import Memos
 from explorable.sweep.seeds import rewinder
 
+LARGEST_SPARE = 4 * 2**20  # a worker that changes a larger value is replaced, so that none is held twice for nothing
 
-class ModuleState:
-    """The part that one step can reach. Make it while that is still as it was, and enter it for each run."""
 
-    def __init__(self, reach: list[Thing], things: Things, memos: Memos) -> None:
-        self._held = {variable: variable.get() for thing in reach for variable in thing.variables}
-        self._data = {variable: thing for variable, value in self._held.items() if (thing := things.of(value)).is_data}
-        self._memos = [memos.by_cache[thing.value] for thing in reach if _is_watched(thing.value, memos)]
+class Originals:
+    """What the variables that steps reach held at first. Make it before any run."""
+
+    def __init__(self, reaches: Iterable[list[Thing]], things: Things) -> None:
+        self.held = {one: things.of(one.get()) for reach in reaches for thing in reach for one in thing.variables}
+        self.changing: set[str] = set()  # the labels of those that steps are known to change in place
+        self._spares: dict[Thing, Any] = {}
+        shared: dict[int, Any] = {}
+        for thing in set(self.held.values()):
+            with suppress(Exception):
+                if thing.is_data and thing.size <= LARGEST_SPARE:
+                    self._spares[thing] = copy.deepcopy(thing.value, shared)
+
+    def changed(self, variables: Iterable[Variable]) -> list[Variable]:
+        watched = [one for one in variables if self.held[one].is_data and one.label not in self.changing]
+        things = {self.held[one] for one in watched}
+        changed = {thing for thing in things if pickled_digest(thing.value, Thing(thing.value)) != thing.digest}
+        return [one for one in watched if self.held[one] in changed]
+
+    def has_spare(self, variable: Variable) -> bool:
+        return self.held[variable] in self._spares
+
+    def bind_copies(self, variables: list[Variable]) -> None:
+        """Made together, so that two variables that share an object still do."""
+        shared: dict[int, Any] = {}
+        for variable in variables:
+            thing = self.held[variable]
+            try:
+                _bind(variable, copy.deepcopy(self._spares.get(thing, thing.value), shared))
+            except Exception:
+                cause = f"it changes {variable.label}, which cannot be copied, so each run would start from another's"
+                raise SiteError(cause, "Make it inside the step.") from None
+
+
+class RunState:
+    """The part of the modules' state that one step can reach. Enter it for each run of a task."""
+
+    def __init__(self, reach: list[Thing], originals: Originals, memos: Memos) -> None:
+        self._originals = originals
+        self._values = {one: originals.held[one].value for thing in reach for one in thing.variables}
+        self._copied = [one for one in self._values if one.label in originals.changing and originals.held[one].is_data]
+        caches = [thing.value for thing in reach if isinstance(thing.value, MEMO)]
+        self._memos = [memos.by_cache[cache] for cache in caches if cache in memos.by_cache]
         self._generators = list({id(one): one for thing in reach for one in thing.generators}.values())
         self._rewinders = [rewinder(generator) for generator in self._generators]
         self._surroundings = _surroundings()
-        self._copied: list[Variable] = []
-        self._changing: Collection[str] = ()
         self.rebound: set[str] = set()
-
-    def expect(self, changing: Collection[str]) -> None:
-        """Name what steps are known to change in place."""
-        self._changing = changing
-        self._copied = [variable for variable in self._data if variable.label in changing]
+        self.is_spent = False  # a value is changed, and there is no spare
 
     def __enter__(self) -> None:
-        for variable, value in zip(self._copied, self._copies(), strict=True):
-            _bind(variable, value)
+        self._originals.bind_copies(self._copied)
         for memo in self._memos:
-            if memo.label in self._changing:
+            if memo.label in self._originals.changing:
                 memo.clear()
 
     def __exit__(self, *_: object) -> None:
-        for variable, value in self._held.items():
+        for variable, value in self._values.items():
             if variable.get() is not value:
                 self.rebound.add(variable.label)
                 _bind(variable, value)
@@ -56,30 +88,16 @@ class ModuleState:
         if _surroundings() != self._surroundings:
             _restore(*self._surroundings)
 
-    def changed(self) -> set[str]:
-        data = {thing for variable, thing in self._data.items() if variable not in self._copied}
-        changed = {thing for thing in data if pickled_digest(thing.value, Thing(thing.value)) != thing.digest}
-        labels = {variable.label for variable, thing in self._data.items() if thing in changed}
-        return labels | {memo.label for memo in self._memos if memo.label not in self._changing and memo.has_changed()}
+    def find_changes(self) -> set[str]:
+        """The labels of what the runs have changed in place, and nobody knew to copy."""
+        originals = self._originals
+        changed = originals.changed(self._values) and originals.changed(originals.held)  # others may share with it
+        self.is_spent = not all(map(originals.has_spare, changed))
+        memos = [memo for memo in self._memos if memo.label not in originals.changing and memo.has_changed()]
+        return {variable.label for variable in changed} | {memo.label for memo in memos}
 
     def generators_now(self) -> bytes:
         return pickle.dumps(self._generators)
-
-    def _copies(self) -> list[Any]:
-        """Made together, so that two variables that share an object still do."""
-        copies: list[Any] = []
-        shared: dict[int, Any] = {}
-        for variable in self._copied:
-            try:
-                copies.append(copy.deepcopy(self._held[variable], shared))
-            except Exception:
-                cause = f"it changes {variable.label}, which cannot be copied, so each run would start from another's"
-                raise SiteError(cause, "Make it inside the step.") from None
-        return copies
-
-
-def _is_watched(value: Any, memos: Memos) -> bool:
-    return type(value).__name__ == "_lru_cache_wrapper" and value in memos.by_cache
 
 
 def _bind(variable: Variable, value: Any) -> None:

@@ -13,7 +13,7 @@ import cloudpickle
 from explorable.cache.inputs import Seen, Stamps
 from explorable.cache.log import DamagedLog, Span
 from explorable.errors import Mistake
-from explorable.frames.encode import encode_facts, encode_record
+from explorable.frames.encode import encode_facts, encode_record, encode_singles
 from explorable.frames.settings import Setting, describe
 from explorable.load.modules import explain
 from explorable.model.steps import AnyStep
@@ -45,7 +45,8 @@ class Outcome:
     mistakes: list[Mistake] = field(default_factory=list)  # of the run after those
     seen: Seen = field(default_factory=Seen)
     imported: Stamps = field(default_factory=dict)  # the files that a spawned worker read as it imported the site
-    changed: set[str] = field(default_factory=set)  # variables changed in place: the worker is spent, and did no runs
+    changed: set[str] = field(default_factory=set)  # variables changed in place, so that no run counts
+    spent: bool = False  # the worker cannot undo that
     rebound: set[str] = field(default_factory=set)  # variables that runs assigned to
     overhead: float = 0  # the seconds that it took to look for changes
     damaged: str = ""
@@ -60,7 +61,12 @@ def _encode_value(result: Any) -> bytes:
         return b""
 
 
-ENCODERS: dict[str, Callable[[Any], bytes]] = {"frames": encode_record, "values": _encode_value, "facts": encode_facts}
+ENCODERS: dict[str, Callable[[Any], bytes]] = {
+    "frames": encode_record,
+    "values": _encode_value,
+    "facts": encode_facts,
+    "singles": encode_singles,
+}
 
 
 def perform(step: AnyStep, task: Task, around_run: AroundRun = lambda position: nullcontext()) -> Outcome:

@@ -63,7 +63,7 @@ class Worker:
         except (EOFError, OSError, pickle.UnpicklingError):
             position = int.from_bytes(self._position[:])
             return Outcome(runs=position, died=how_it_ended(self.stop()))
-        if outcome.changed:
+        if outcome.spent:
             self.stop()
         return outcome
 
