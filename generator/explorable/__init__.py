@@ -3,6 +3,9 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from explorable.live import Live
+from explorable.model.host import install
+
 if TYPE_CHECKING:
     from explorable import colors
     from explorable.errors import SiteError
@@ -40,6 +43,8 @@ __all__ = [
     "text",
     "toggle",
 ]
+
+install(Live())
 
 
 def __getattr__(name: str) -> Any:

@@ -69,12 +69,18 @@ class Source:
 
 @dataclass
 class PanelSpec:
+    """One picture of a figure. Each kind of picture has a subclass."""
+
+    share: float  # of the row's width
+    phone_height: int | None
+    sources: dict[str, Source]  # what it takes from a frame, by a name of its own
+
+
+@dataclass
+class ChartSpec(PanelSpec):
     vega_lite: Json
-    sources: dict[str, Source]  # by dataset name
     orders: dict[str, list[Any]]  # the categories of ordered columns, in data frames given straight to Altair
     pick: Json | None
-    share: float
-    phone_height: int | None
     rescale: tuple[str, ...]
 
 

@@ -87,7 +87,7 @@ def build(out: Path | None, jobs: int | None, no_cache: bool, dask: str | None) 
     """Sweep every setting and write the site."""
     started = time.monotonic()
     from explorable.build import build
-    from explorable.publish.summary import summary
+    from explorable.commands.summary import summary
     from explorable.units import counted, duration
 
     built = build(Path(), out, jobs, not no_cache, dask)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from explorable.catalog import Json, PanelSpec, Source
+from explorable.catalog import ChartSpec, Json, Source
 from explorable.charts.expressions import columns_in, nodes
 from explorable.charts.views import FACET_CHANNELS, Layer, layers
 from explorable.errors import Mistakes, SiteError
@@ -34,7 +34,7 @@ _DAY_AND_MONTH = re.compile(r"\s*(\d\d?)[./-](\d\d?)[./-](\d\d|\d{4})\b")
 class Columns:
     """The columns behind each layer of a spec, which it completes."""
 
-    def __init__(self, spec: Json, panel: PanelSpec, values: Values) -> None:
+    def __init__(self, spec: Json, panel: ChartSpec, values: Values) -> None:
         self.spec, self.panel, self.values = spec, panel, values
         self.layers = list(layers(spec))
 

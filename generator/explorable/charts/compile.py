@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from explorable.catalog import FigureSpec, Json, PanelSpec, Source
+from explorable.catalog import ChartSpec, FigureSpec, Json, Source
 from explorable.charts import checks
 from explorable.charts.colours import colour_every_category, has_own_background
 from explorable.charts.domains import hold_bins, hold_scales
@@ -71,7 +71,7 @@ def thumbnail(figure: FigureSpec, panel: Panel, workshop: Workshop) -> str:
     return as_poster(stage.scenes([values.setting], THUMBNAIL if draft.fluid else None)[0].svg)
 
 
-def _compile_panel(panel: PanelSpec, values: Values, share: float, workshop: Workshop) -> Panel:
+def _compile_panel(panel: ChartSpec, values: Values, share: float, workshop: Workshop) -> Panel:
     vega_lite, wanted, draft = translate(panel, values, workshop)
     pick = checked_pick(panel.pick, draft)
     addresses = vet_addresses(draft, workshop.folders)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from explorable.catalog import Json, PanelSpec
+from explorable.catalog import ChartSpec, Json
 from explorable.charts.domains import Reach
 from explorable.charts.draft import DISCRETE_SCALES
 from explorable.charts.poster import Scene, Size
@@ -60,7 +60,7 @@ class Wanted:
         return _pixels(self.width, _slots("x", scales, reaches), GUIDES_WIDTH)
 
     def heights(
-        self, scales: dict[str, Json], reaches: dict[str, Reach], panel: PanelSpec, alone: bool
+        self, scales: dict[str, Json], reaches: dict[str, Reach], panel: ChartSpec, alone: bool
     ) -> tuple[int, int]:
         """In a wide page, and on a phone."""
         rows = _slots("y", scales, reaches)

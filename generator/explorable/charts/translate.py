@@ -3,7 +3,7 @@
 import copy
 from dataclasses import dataclass, replace
 
-from explorable.catalog import Json, PanelSpec, Source
+from explorable.catalog import ChartSpec, Json, Source
 from explorable.charts import repairs
 from explorable.charts.columns import Columns, refuse_missing_columns
 from explorable.charts.draft import Draft, in_every_group, with_inputs
@@ -31,7 +31,7 @@ class Workshop:
     language: str
 
 
-def translate(panel: PanelSpec, values: Values, workshop: Workshop) -> tuple[Json, Wanted | None, Draft]:
+def translate(panel: ChartSpec, values: Values, workshop: Workshop) -> tuple[Json, Wanted | None, Draft]:
     """The Vega-Lite that is published, the size of a single plot, and the Vega."""
     mistakes = Mistakes()
     spec = copy.deepcopy(panel.vega_lite)

@@ -10,9 +10,8 @@ from explorable.charts.files import Folders
 from explorable.charts.library import Figures
 from explorable.commands.export import single_figure
 from explorable.config import Config, Site, default_labels
-from explorable.load.describe import describe_figure
+from explorable.load.figures import LoadedFigure
 from explorable.load.graph import Graph, admit
-from explorable.model.figures import Figure
 from explorable.pages.assets import script
 from explorable.pages.layout import Layout
 from explorable.pages.templates import Templates
@@ -23,7 +22,7 @@ from explorable.sweep.progress import Progress
 from explorable.sweep.schedule import sweep
 
 
-def notebook_html(figure: Figure) -> str:
+def notebook_html(figure: LoadedFigure) -> str:
     """Nothing is cached: a notebook's cells change in ways that no file shows."""
     with tempfile.TemporaryDirectory(prefix="explorable-") as name:
         folder = Path(name)
@@ -34,20 +33,19 @@ def notebook_html(figure: Figure) -> str:
         catalog.mistakes.raise_if_any()
         page = single_figure(Layout(site, [], [], figures, Templates(site, folder)), figure.id)
     # Where the notebook runs no scripts of its own outputs, the frame keeps this height.
-    height = 130 + 40 * len(figure.controls) + 70 * bool(figure.readouts)
+    height = 130 + 40 * len(figure.controls) + 70 * bool(figure.spec.readouts)
     height += max((panel.heights[0] if panel.heights else 400 for panel in figures.panels[figure.id]), default=0)
-    box = f'title="{escape(figure.name)}" width="100%" height="{height}" style="border:0"'
+    box = f'title="{escape(figure.id.rpartition(".")[2])}" width="100%" height="{height}" style="border:0"'
     return f'<iframe {box} srcdoc="{escape(page)}"></iframe>' + f"<script>{script('host').decode()}</script>"
 
 
-def _compute(figure: Figure, folder: Path, limit: int) -> Catalog:
-    spec = describe_figure(figure)
-    catalog, graph = Catalog(controls={control.id: control for control in spec.controls}), Graph([figure])
+def _compute(figure: LoadedFigure, folder: Path, limit: int) -> Catalog:
+    catalog = Catalog(controls={control.id: control for control in figure.spec.controls})
+    graph = Graph({figure.id: figure})
     admit(graph, figure.steps, limit)
     jobs = make_jobs(graph, Things(lambda value: False), lambda step: folder / str(step.serial))
     failures = sweep(list(jobs.values()), Inline(graph), lambda *_: None, Progress(list(jobs.values()), quiet=True))
     catalog.mistakes.extend(mistake for mistakes in failures.values() for mistake in mistakes)
     gather(graph, jobs, folder, catalog)
-    figure.look_up = None  # its chunks are about to be deleted
     catalog.mistakes.raise_if_any()
     return catalog

@@ -9,8 +9,9 @@ from pathlib import Path
 from explorable.catalog import Catalog
 from explorable.errors import Mistakes, SiteError
 from explorable.frames.settings import count_settings
-from explorable.load.describe import describe_figure, name_steps
+from explorable.load.figures import LoadedFigure, load_figure
 from explorable.load.modules import import_site
+from explorable.load.naming import name_steps
 from explorable.model.controls import Control
 from explorable.model.figures import Claim, Figure
 from explorable.model.scope import Definition
@@ -19,14 +20,14 @@ from explorable.model.steps import AnyStep, Step
 
 @dataclass
 class Graph:
-    figures: list[Figure] = field(default_factory=list)
+    figures: dict[str, LoadedFigure] = field(default_factory=dict)
     steps: dict[str, AnyStep] = field(default_factory=dict)  # each after its inputs
     claims: list[Claim] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     too_large: bool = False
 
-    def figures_of(self, step: AnyStep) -> list[Figure]:
-        return [figure for figure in self.figures if any(step in listed.lineage for listed in figure.steps)]
+    def figures_of(self, step: AnyStep) -> list[LoadedFigure]:
+        return [figure for figure in self.figures.values() if any(step in listed.lineage for listed in figure.steps)]
 
 
 def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
@@ -38,12 +39,12 @@ def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
         with _reporting(figure, catalog):
             if not figure.id:
                 raise SiteError("this figure has no name", "Assign it to a variable of the module, or pass name=.")
-            if any(other.id == figure.id for other in graph.figures):
+            if figure.id in graph.figures:
                 raise SiteError(f"two figures are named '{figure.id}'")
             name_steps(figure.steps, figure.id)
             admit(graph, figure.steps, max_settings)
-            catalog.controls |= {control.id: control for control in describe_figure(figure, max_settings).controls}
-            graph.figures.append(figure)
+            graph.figures[figure.id] = loaded = load_figure(figure, max_settings)
+            catalog.controls |= {control.id: control for control in loaded.spec.controls}
     for found in definitions:
         with _reporting(found, catalog):
             if isinstance(found, Step) and found.id:

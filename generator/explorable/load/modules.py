@@ -19,8 +19,8 @@ from typing import Any, TypeGuard
 from explorable.digests import digest
 from explorable.errors import Mistake, Mistakes, Place, SiteError, shown_path, suggest
 from explorable.load.libraries import PACKAGE, is_library
+from explorable.load.seeds import seed_from
 from explorable.model import scope
-from explorable.sweep.seeds import seed_from
 
 
 @dataclass

@@ -3,18 +3,15 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from explorable.catalog import DEFAULT_TOLERANCE
 from explorable.errors import SiteError
-from explorable.frames.settings import Setting, resolve
 from explorable.model.controls import Control
+from explorable.model.host import current_host
 from explorable.model.readouts import Readout
 from explorable.model.scope import Definition, require_text
 from explorable.model.steps import AnyStep, Step
-
-if TYPE_CHECKING:
-    from explorable.catalog import FigureSpec
 
 Check = TypeVar("Check", bound=Callable[[], Any])
 
@@ -77,27 +74,13 @@ class Figure(Definition):
         self.theme: tuple[str, dict[str, Any]] = (
             (altair.theme.active, altair.theme.options) if altair else ("default", {})
         )
-        self.controls: dict[str, Control] = {}
-        self.spec: FigureSpec | None = None
-        self.look_up: Callable[[Setting], dict[str, Any]] | None = None
 
     def at(self, **values: Any) -> dict[str, Any]:
         """The frame at these values, with defaults for the other controls."""
-        from explorable.load.describe import describe_figure
-        from explorable.sweep.evaluate import compute_frame
-
-        spec = describe_figure(self)
-        spellings = {
-            name: self.controls[name].spelling_of(value) if name in self.controls else ""
-            for name, value in values.items()
-        }
-        setting = resolve(spec.controls, spellings)
-        return self.look_up(setting) if self.look_up else compute_frame(self.steps, setting)
+        return current_host().frame(self, values)
 
     def _repr_html_(self) -> str:
-        from explorable.commands.notebook import notebook_html
-
-        return notebook_html(self)
+        return current_host().html(self)
 
 
 def figure(

@@ -19,8 +19,9 @@ from explorable.errors import SiteError, shown_path
 from explorable.load.graph import Graph
 from explorable.load.libraries import versions
 from explorable.load.modules import imported_packages
+from explorable.sweep.claims import try_claims
 from explorable.sweep.costs import Cost, estimate, remember_costs
-from explorable.sweep.gather import gather, try_claims
+from explorable.sweep.gather import gather
 from explorable.sweep.jobs import Job, make_jobs
 from explorable.sweep.ledger import Ledger
 from explorable.sweep.local import LocalPool
@@ -125,10 +126,9 @@ def _paths(inputs: list[Input]) -> set[str]:
 
 
 def _restricted(graph: Graph, names: set[str]) -> Graph:
-    figures = [figure for figure in graph.figures if figure.id in names]
-    wanted = [step for figure in figures for step in figure.steps] + [
-        graph.steps[id] for id in names & graph.steps.keys()
-    ]
+    figures = {id: figure for id, figure in graph.figures.items() if id in names}
+    wanted = [step for figure in figures.values() for step in figure.steps]
+    wanted += [graph.steps[id] for id in names & graph.steps.keys()]
     needed = {step for listed in wanted for step in listed.lineage}
     return Graph(figures, {id: step for id, step in graph.steps.items() if step in needed})
 

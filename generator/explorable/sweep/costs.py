@@ -60,7 +60,7 @@ def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], ledger: "Ledger", cac
         reason = _reason(job, ledger.entries[step], history.get(step.id)) if missing[step] else "cached"
         seconds = 0 if not missing[step] else known.seconds * missing[step] if known else None
         size = known.size * len(job.run_grid) if known else None
-        figures = {one.id: count_settings(one.spec.controls) for one in graph.figures_of(step) if one.spec}
+        figures = {one.id: count_settings(one.spec.controls) for one in graph.figures_of(step)}
         costs.append(Cost(step.id, figures, len(job.grid), len(job.run_grid), missing[step], reason, seconds, size))
     return costs
 

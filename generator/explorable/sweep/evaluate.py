@@ -11,9 +11,9 @@ from explorable.frames.decode import decode_field
 from explorable.frames.encode import encode_record
 from explorable.frames.scalars import PRIMITIVES
 from explorable.frames.settings import ABSENT, Setting
+from explorable.load.seeds import seed_from
 from explorable.model.controls import Control
 from explorable.model.steps import AnyStep
-from explorable.sweep.seeds import seed_from
 
 
 def run_step(step: AnyStep, setting: Setting, fetch: Callable[[AnyStep], Any]) -> Iterator[tuple[Setting, Any]]:

@@ -1,4 +1,4 @@
-"""After the sweep: packs each figure's frames, collects facts and tests claims."""
+"""After the sweep: packs each figure's frames and collects facts."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,19 +11,10 @@ from explorable.catalog import Catalog, FigureSpec, Packed
 from explorable.digests import digest
 from explorable.errors import Mistakes, SiteError
 from explorable.frames.pack import pack
-from explorable.frames.reader import Frames
-from explorable.frames.settings import Setting
-from explorable.load.describe import describe_figure
+from explorable.load.figures import LoadedFigure
 from explorable.load.graph import Graph
-from explorable.load.modules import explain
-from explorable.model.figures import Figure
 from explorable.model.steps import AnyStep
 from explorable.sweep.jobs import Job
-from explorable.sweep.seeds import seed_from
-
-
-class _AlreadyReported(Exception):
-    """A claim asked for a frame of a figure that failed."""
 
 
 def gather(graph: Graph, jobs: dict[AnyStep, Job], folder: Path, catalog: Catalog) -> None:
@@ -33,29 +24,26 @@ def gather(graph: Graph, jobs: dict[AnyStep, Job], folder: Path, catalog: Catalo
         elif "facts" in job.logs:
             catalog.facts[step.id] = orjson.loads(next(job.logs["facts"].read(job.keys)))
             catalog.singles[step.id] = _singles(job)
-    for figure in graph.figures:
-        figure.look_up = _unavailable
+    for figure in graph.figures.values():
         if all(jobs[step].done for step in figure.steps):
-            with catalog.mistakes.at(figure.place, f"figure '{figure.id}': "):
-                spec = replace(describe_figure(figure), steps=[_packed(jobs[step], folder) for step in figure.steps])
-                _refuse_shared_names(figure, spec)
-                spec.seconds = sum(
-                    jobs[step].seconds for step in {s for listed in figure.steps for s in listed.lineage}
-                )
-                catalog.figures[figure.id] = spec
+            with catalog.mistakes.at(figure.spec.place, f"figure '{figure.id}': "):
+                catalog.figures[figure.id] = _with_frames(figure, jobs, folder)
                 catalog.singles[figure.id] = {name for step in figure.steps for name in _singles(jobs[step])}
-                figure.look_up = Frames.of(spec).at
         if figure.id not in catalog.figures:
             catalog.broken.add(figure.id)
+
+
+def _with_frames(figure: LoadedFigure, jobs: dict[AnyStep, Job], folder: Path) -> FigureSpec:
+    needed = {step for listed in figure.steps for step in listed.lineage}
+    packed = [_packed(jobs[step], folder) for step in figure.steps]
+    spec = replace(figure.spec, steps=packed, seconds=sum(jobs[step].seconds for step in needed))
+    _refuse_shared_names(figure, spec)
+    return spec
 
 
 def _singles(job: Job) -> set[str]:
     lists = set(job.logs["singles"].read(job.keys)) if "singles" in job.logs else set()
     return {name for names in lists for name in orjson.loads(names)}
-
-
-def _unavailable(setting: Setting) -> dict[str, object]:
-    raise _AlreadyReported
 
 
 def _packed(job: Job, folder: Path) -> Packed:
@@ -67,7 +55,7 @@ def _packed(job: Job, folder: Path) -> Packed:
     return packed
 
 
-def _refuse_shared_names(figure: Figure, spec: FigureSpec) -> None:
+def _refuse_shared_names(figure: LoadedFigure, spec: FigureSpec) -> None:
     mistakes = Mistakes()
     owners: dict[str, str] = {}
     for step, packed in zip(figure.steps, spec.steps, strict=True):
@@ -82,22 +70,3 @@ def _refuse_shared_names(figure: Figure, spec: FigureSpec) -> None:
     if len({step.name for step in figure.steps}) < len(figure.steps):
         raise SiteError("it lists two steps that have the same name")
     mistakes.raise_if_any()
-
-
-def try_claims(graph: Graph, catalog: Catalog) -> None:
-    for claim in graph.claims:
-        name = claim.function.__name__
-        if any(
-            catalog.is_broken(found.id) for found in claim.in_reach().values() if found.id and found.home is claim.home
-        ):
-            continue
-        seed_from(name)
-        try:
-            verdict = claim.function()
-            if verdict is not None and not verdict:
-                raise SiteError(f"it returned {verdict}")
-        except _AlreadyReported:
-            continue
-        except (Exception, SystemExit) as error:
-            catalog.mistakes.extend(explain(error, claim.place, f"the claim '{name}' does not hold: "))
-        catalog.claims += 1

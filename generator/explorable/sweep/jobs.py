@@ -137,7 +137,7 @@ def make_jobs(
         texts = [*map(things.digest, control.values), "absent"]  # ABSENT indexes the last
         return [int(digest(control.id, text)[:24], 16) for text in texts]
 
-    published = {step for figure in graph.figures for step in figure.steps}
+    published = {step for figure in graph.figures.values() for step in figure.steps}
     feeding = {feeder for step in graph.steps.values() for feeder in step.inputs.values()}
     jobs: dict[AnyStep, Job] = {}
     for step in graph.steps.values():

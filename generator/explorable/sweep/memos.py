@@ -13,7 +13,7 @@ from explorable.cache.observer import Observer
 from explorable.cache.things import Thing, pickled_digest
 from explorable.frames.scalars import PRIMITIVES
 from explorable.load.modules import local_sources
-from explorable.sweep.seeds import state_of_chance
+from explorable.load.seeds import state_of_chance
 
 
 @dataclass

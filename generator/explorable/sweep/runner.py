@@ -17,9 +17,9 @@ from explorable.catalog import Catalog
 from explorable.errors import SiteError
 from explorable.load.graph import load_graph
 from explorable.load.modules import attributes_used, imported_modules, libraries_looked_up, local_sources, texts_used
+from explorable.load.seeds import replace_entropy
 from explorable.model.steps import AnyStep
 from explorable.sweep.memos import Memos
-from explorable.sweep.seeds import replace_entropy
 from explorable.sweep.state import Originals, RunState
 from explorable.sweep.tasks import Outcome, Task, perform
 

@@ -17,8 +17,8 @@ import numpy as np
 
 from explorable.cache.things import MEMO, UNBOUND, Thing, Things, Variable, pickled_digest
 from explorable.errors import SiteError
+from explorable.load.seeds import rewinder
 from explorable.sweep.memos import Memos
-from explorable.sweep.seeds import rewinder
 
 LARGEST_SPARE = 4 * 2**20  # a worker that changes a larger value is replaced, so that none is held twice for nothing
 
