@@ -30,6 +30,7 @@ def stylesheet(site: Site, panels: Iterable[Panel]) -> bytes:
             sizes.add(f".least-{panel.least_width}{{--least:{panel.least_width}px}}")
     sizes |= {f'[data-room="{room}"]{{min-width:{room - 0.4}ch}}' for room in range(1, 17)}
     sizes |= {f".lines-{lines}{{--lines:{lines}}}" for lines in range(1, 31)}
+    sizes |= {f".readouts tr:has(>:nth-child({count}):last-child){{--columns:{count}}}" for count in range(2, 9)}
     own = [read_text(path, site.root) for path in _own_styles(site.root / "templates")]
     return "\n".join([squeeze("".join(theme)), *sorted(sizes), *_chart_colours(), *own]).encode()
 

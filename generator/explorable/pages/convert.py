@@ -20,6 +20,7 @@ from explorable.pages.links import resolve_html, resolve_url, setting_attributes
 from explorable.pages.maths import render_maths
 from explorable.pages.sources import split_front_matter
 from explorable.pages.syntax import markdown
+from explorable.pages.tables import is_one_word
 
 Rule = Callable[[Sequence[Token], int, Context], str]
 
@@ -188,8 +189,13 @@ def _stray_fence(tokens: Sequence[Token], position: int, context: Context) -> st
 
 def _cell(tokens: Sequence[Token], position: int, context: Context) -> str:
     """Alignment becomes a class, because a style attribute would need 'unsafe-inline'."""
-    alignment = str(tokens[position].attrs.pop("style", "")).removeprefix("text-align:")
-    return f'<{tokens[position].tag} class="{alignment}">' if alignment else _tag(tokens[position])
+    opening, inside, closing = tokens[position : position + 3]
+    text = inside.content.strip()
+    if not text:  # an empty heading would be read out as the name of its column
+        opening.tag = closing.tag = "td"
+    alignment = str(opening.attrs.get("style", "")).removeprefix("text-align:")
+    classes = f"{alignment} {'word' if is_one_word(text) else ''}".strip()
+    return f'<{opening.tag} class="{classes}">' if classes else f"<{opening.tag}>"
 
 
 RULES: dict[str, Rule] = {

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from explorable.config import THEME, Site
 from explorable.digests import digest
 from explorable.errors import Place, SiteError, did_you_mean, read_text, shown_path
+from explorable.pages.tables import is_one_word
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -42,6 +43,7 @@ class Templates:
             bytecode_cache=CompiledTemplates(self._cache / "templates"),
         )
         environment.globals |= {"labels": self._site.config.labels, "config": self._site.config}
+        environment.tests["one_word"] = is_one_word
         return environment
 
     def _own_source(self, name: str) -> tuple[str, str, None] | None:
