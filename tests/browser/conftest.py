@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -95,3 +96,16 @@ def modules(read, tmp_path):
     shutil.copytree(THEME / "runtime", tmp_path / "runtime")
     (tmp_path / "runtime/index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
     return read(tmp_path / "runtime").page
+
+
+@pytest.fixture(scope="session")
+def kiln_site(tmp_path_factory):
+    """A site with long pages, a lab and awkward tables, from the folder of that name. Copy it before an edit."""
+    site = Site(shutil.copytree(Path(__file__).with_name("kiln"), tmp_path_factory.mktemp("kiln") / "site"))
+    site.build("--jobs", "1")
+    return site
+
+
+@pytest.fixture
+def kiln(kiln_site):
+    return kiln_site.dist

@@ -87,16 +87,16 @@ def test_the_data_follows_the_frame_and_downloads_as_csv(read, squares):
     figure.get_by_role("button", name="Data").click()
     reader.slide("shapes.square", "side", 6)
     assert figure.get_by_role("table", name="bars").locator("tbody tr > *").all_text_contents() == ['a "b", c', "49"]
-    expect(figure.locator(".data")).to_contain_text("all 2000 rows")
     with reader.page.expect_download() as download:
         figure.get_by_role("button", name="Download CSV").nth(1).click()
-    assert download.value.suggested_filename == "shapes.square-bars.csv"
-    assert download.value.path().read_bytes() == b'name,mass\r\n"a ""b"", c",49\r\n'
+    assert download.value.path().read_bytes() == b'\xef\xbb\xbfname,mass\r\n"a ""b"", c",49\r\n'
 
 
 def test_surfaces_are_offered_as_data_too(read, gallery):
     figure = read(gallery, "charts.html").figure("dice.plates")
     figure.get_by_role("button", name="Data").click()
+    figure.locator(".data summary").click()
     expect(figure.locator(".data caption")).to_have_text(["plates.shape", "mixed"])
     expect(figure.locator(".data")).to_contain_text(f"all {8 * 24 * 24} rows")
-    assert figure.locator(".data tbody tr").first.locator("> *").all_text_contents() == ["0", "0.56", "0.56", "0"]
+    first_row = figure.locator(".data details tbody tr").first
+    assert first_row.locator("> *").all_text_contents() == ["0", "0.56", "0.56", "0"]

@@ -93,5 +93,24 @@ class Reader:
         self.figure(id).locator(f'input[name="{control}"]').fill(str(index))
         return self.figure(id)
 
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.click()
+
+    def hold(self, pattern):
+        """Requests for these files wait in the list that this returns, until `release`."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route))
+        return held
+
+    def release(self, held):
+        while not held:
+            self.page.wait_for_timeout(10)
+        for route in held:
+            route.continue_()
+        self.page.unroute_all()
+
+    def forgive_failed_requests(self):
+        self.problems[:] = [problem for problem in self.problems if "Failed to load resource" not in problem]
+
     def value(self, name):
         return self.page.locator(f'[data-value="{name}"]').first.text_content()

@@ -18,6 +18,7 @@ from explorable.errors import Mistakes
 from explorable.pages import assets
 from explorable.pages.context import CONTENTS_MARK, Body, Context
 from explorable.pages.sources import PageSource
+from explorable.pages.telling import telling_tables
 from explorable.pages.templates import Templates
 
 LONGEST_MENU = 60  # past this a page lists only its neighbours, or the site's size would grow with its square
@@ -167,11 +168,16 @@ class Layout:
             "vega": self.assets["vega"],
             "controls": [self.figures.catalog.controls[id].to_json() for id in sorted(body.controls)],
             "counted": sorted(body.counted | {one.control for one in sources if one.rows == "tried"}),
-            "figures": {
-                id: {"path": self.figures.runtime_file(id)[0], "controls": [one.id for one in specs[id].controls]}
-                for id in body.figures
-            },
+            "figures": {id: self._figure_data(id) for id in body.figures},
             "labels": self.site.config.labels,
+        }
+
+    def _figure_data(self, id: str) -> Json:
+        figure = self.figures.catalog.figures[id]
+        return {
+            "path": self.figures.runtime_file(id)[0],
+            "controls": [control.id for control in figure.controls],
+            "tables": self.figures.remember(id, "tables", lambda: telling_tables(figure, self.figures.panels[id])),
         }
 
 

@@ -86,7 +86,7 @@ def quiz(block: Directive, context: Context) -> Markup:
     return context.block("quiz", key=key, title=block.argument, questions=questions, points=block.count("points", 1))
 
 
-@directive("lock", "predict", options=("button", "again", "name"))
+@directive("lock", "predict", options=("button", "before", "again", "name"))
 def lock(block: Directive, context: Context) -> Markup:
     """What follows the rule is not in the page: it is a file of its own, fetched when the reader commits."""
     prompt, revealed = block.halves()

@@ -100,3 +100,5 @@ export function settle(wanted) {
   }
   return setting;
 }
+
+export const defaults = settle({});

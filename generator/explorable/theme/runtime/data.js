@@ -1,76 +1,119 @@
-/** A figure's current frame as tables to read and to download. */
-import { formatValue } from "./format.js";
-import { element, label } from "./page.js";
-import { rowsInView } from "./rows.js";
-import { fillTable, storedCell } from "./values.js";
+/** A figure's Data: its setting and printed numbers first, then its main tables, and the rest folded away. */
+import { controls } from "./controls.js";
+import { downloadCsv } from "./csv.js";
+import { fillTemplate, formatValue } from "./format.js";
+import { all, element, label, one, page } from "./page.js";
+import { nameFollowed } from "./readouts.js";
+import { chartScalars, tableSheets } from "./sheets.js";
+import { fillTable, roundingOf } from "./tables.js";
+import { printable } from "./tried.js";
+import { storedValue, valueText } from "./values.js";
 
-/** @typedef {{name: string, head: string[], rows: any[][]}} Sheet Its cells are scalars as stored. */
+/** @typedef {import("./frames.js").Frame} Frame @typedef {import("./sheets.js").Sheet} Sheet */
 
 const MOST_ROWS_SHOWN = 200;
+const MOST_ROWS_UNFOLDED = 40;
 
-/** @param {import("./surfaces.js").Surface} surface */
-function samples({ x, y, width, height, values }) {
-  /** @param {number[]} ends @param {number} fraction */
-  const between = ([low, high], fraction) => Number((low + (high - low) * fraction).toPrecision(12));
-  return Array.from(values, (value, at) => [
-    between(x, (at % width) / (width - 1)),
-    between(y, Math.floor(at / width) / (height - 1)),
-    Number.isNaN(value) ? null : value,
-  ]);
-}
-
-/** @param {import("./frames.js").Frame} frame @param {any[]} sources @returns {Generator<Sheet>} */
-function* sheets(frame, sources) {
-  if (frame.scalars.size) yield { name: "", head: [...frame.scalars.keys()], rows: [[...frame.scalars.values()]] };
-  for (const [name, table] of frame.tables) {
-    // Rows that the chart holds back until they are tried are held back here too.
-    const uses = sources.filter((source) => source.field === name);
-    const held = uses.every((source) => source.rows) && uses.find((source) => source.rows === "tried");
-    const columns = [...table.columns].filter(([, { kind }]) => kind !== "surface");
-    const shown = rowsInView(table, held || {}, frame.setting);
-    const rows = shown.map((row) => columns.map(([, column]) => storedCell(column, row)));
-    if (columns.length) yield { name, head: columns.map(([heading]) => heading), rows };
-    for (const [heading, { kind, cells }] of table.columns) {
-      if (kind !== "surface") continue;
-      if (table.single) {
-        yield { name, head: ["x", "y", name], rows: samples(cells[0]) };
-      } else {
-        const rows = shown.flatMap((row) => (cells[row] ? samples(cells[row]).map((sample) => [row, ...sample]) : []));
-        yield { name: `${name}.${heading}`, head: ["row", "x", "y", heading], rows };
-      }
+/** @param {any} spec @param {any[]} followers @returns {Map<string, {title: string, format: string}>} By name.
+ *   The controls, and the values that the reader can see or hear. */
+function printedNumbers(spec, followers) {
+  const printed = new Map();
+  for (const { name, spec: control } of spec.controls.map((/** @type {string} */ id) => controls[id])) {
+    printed.set(name, { title: control.label || name, format: "" });
+  }
+  /** @param {string} name @param {string} format */
+  const add = (name, format, title = name) => void (printed.has(name) || printed.set(name, { title, format }));
+  const values = followers.filter((follower) => follower.dataset.value && isInView(follower));
+  for (const value of values) {
+    const stat = value.closest(".stat");
+    if (stat && all("[data-value]", stat).length === 1) {
+      add(nameFollowed(value), value.dataset.format ?? "", one("span", stat).textContent);
     }
   }
+  fillTemplate(spec.alt, (name, format) => add(name, format) ?? "");
+  for (const value of values) add(nameFollowed(value), value.dataset.format ?? "");
+  return printed;
 }
 
-/** @param {string} figure @param {Sheet} sheet */
-function download(figure, { name, head, rows }) {
-  /** @param {any} cell */
-  const field = (cell) =>
-    cell === null ? "" : formatValue(cell).replace(/^.*[",\r\n].*$/s, (text) => `"${text.replaceAll('"', '""')}"`);
-  const csv = [head, ...rows].map((row) => `${row.map(field).join()}\r\n`);
-  const href = URL.createObjectURL(new Blob(csv, { type: "text/csv" }));
-  element("a", { href, download: `${[figure, name].filter(Boolean).join("-")}.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+/** @param {Element} value */
+function isInView(value) {
+  const otherHalves = '[data-holds="true"] > .no, [data-holds="false"] > .yes';
+  return !value.closest(`details:not([open]), .reason[hidden], ${otherHalves}`);
 }
 
-/** @param {HTMLElement} box @param {string} figure @param {import("./frames.js").Frame} frame @param {any[]} sources */
-export function showData(box, figure, frame, sources) {
-  /** @param {any} cell */
-  const brief = (cell) => formatValue(cell, typeof cell === "number" && !Number.isInteger(cell) ? ".10g" : "");
-  box.replaceChildren();
-  for (const sheet of sheets(frame, sources)) {
-    const table = element("table", {}, ...(sheet.name ? [element("caption", {}, sheet.name)] : []));
-    fillTable(
-      table,
-      sheet.head,
-      sheet.rows.slice(0, MOST_ROWS_SHOWN).map((row) => row.map(brief)),
-    );
-    const button = element(
-      "button",
-      { type: "button", className: "plain", onclick: () => download(figure, sheet) },
-      label("download"),
-    );
-    const more = sheet.rows.length > MOST_ROWS_SHOWN ? ` ${label("more_rows", { count: sheet.rows.length })}` : "";
-    box.append(element("div", { className: "table", tabIndex: 0 }, table), button, more);
-  }
+/** @param {Map<string, {title: string, format: string}>} numbers @param {any} spec @param {Frame} frame */
+function numberTable(numbers, spec, frame) {
+  const table = element("table");
+  const rows = [...numbers].map(([name, { title, format }]) => {
+    const stored = storedValue(spec, frame, name);
+    const isControl = spec.controls.some((/** @type {string} */ id) => controls[id].name === name);
+    return [title, valueText(spec, frame, name, format || (isControl ? "" : roundingOf([stored])(stored)))];
+  });
+  fillTable(table, [], rows);
+  return table;
+}
+
+/** @param {Sheet} sheet @param {any[][]} rows */
+function sheetTable({ name, head }, rows) {
+  const table = element("table", {}, element("caption", {}, name));
+  const formats = head.map((_, column) => roundingOf(rows.map((row) => row[column])));
+  const texts = rows.map((row) => row.map((cell, column) => formatValue(cell, formats[column](cell))));
+  fillTable(table, head, texts);
+  return table;
+}
+
+/** Fills the Data of a figure, if it is open.
+ * @param {any} figure @param {any} spec @param {Frame} frame @param {any[]} followers */
+export function showData(figure, spec, frame, followers) {
+  const box = one(".data", figure);
+  if (box.hidden) return;
+  const id = figure.dataset.explorable;
+  const allowed = printable(spec, frame);
+
+  /** @param {HTMLElement} table @param {Sheet} sheet @returns {(Node | string)[]} */
+  const withDownload = (table, sheet) => {
+    const onclick = () => downloadCsv(id, sheet, frame.setting);
+    const button = element("button", { type: "button", className: "plain", onclick }, label("download"));
+    return [element("div", { className: "table", tabIndex: 0 }, table), button];
+  };
+  /** @param {Map<string, any>} numbers */
+  const numberParts = (numbers) => {
+    const head = [...numbers.keys()];
+    const rows = () => [head.map((name) => storedValue(spec, allowed, name))];
+    return head.length ? withDownload(numberTable(numbers, spec, allowed), { name: "", head, rows }) : [];
+  };
+  /** @param {Sheet} sheet */
+  const sheetParts = (sheet) => {
+    const rows = sheet.rows();
+    const more = rows.length > MOST_ROWS_SHOWN ? ` ${label("more_rows", { count: rows.length })}` : "";
+    return [...withDownload(sheetTable(sheet, rows.slice(0, MOST_ROWS_SHOWN)), sheet), more];
+  };
+
+  const printed = printedNumbers(spec, followers);
+  const unprinted = chartScalars(spec, frame).filter((name) => !printed.has(name));
+  const sheets = tableSheets(spec, frame);
+  const main = mainSheets(sheets, page.figures[id].tables);
+  const others = sheets.filter((sheet) => !main.includes(sheet));
+  const otherParts = () => [
+    ...numberParts(new Map(unprinted.map((name) => [name, { title: name, format: "" }]))),
+    ...others.flatMap(sheetParts),
+  ];
+  const folded = others.length + unprinted.length ? [foldedAway(otherParts, one("details", box)?.open)] : [];
+  box.replaceChildren(...numberParts(printed), ...main.flatMap(sheetParts), ...folded);
+}
+
+/** @param {Sheet[]} sheets @param {string[]} telling The tables that the build found worth reading. */
+function mainSheets(sheets, telling) {
+  const candidates = sheets.filter((sheet) => telling.includes(sheet.name) && sheet.length !== undefined);
+  const short = candidates.filter((sheet) => Number(sheet.length) <= MOST_ROWS_UNFOLDED);
+  return short.length ? short : candidates.slice(0, 1);
+}
+
+/** @param {() => (Node | string)[]} parts Made only once it is open. @param {boolean} [open] */
+function foldedAway(parts, open = false) {
+  const summary = element("summary", {}, label("more_data"));
+  const details = element("details", { className: "dropdown", open }, summary);
+  details.ontoggle = () => details.open && details.childNodes.length === 1 && details.append(...parts());
+  details.ontoggle();
+  return details;
 }

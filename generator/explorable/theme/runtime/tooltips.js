@@ -5,7 +5,8 @@ const tooltip = element("div", { className: "tooltip", hidden: true, ariaHidden:
 
 /** @param {PointerEvent} event @param {any} content */
 function showTooltip(event, content) {
-  tooltip.hidden = content === undefined || content === null || content === "";
+  const stale = event.target instanceof Element && event.target.closest('[data-stale], [data-state="error"]');
+  tooltip.hidden = Boolean(stale) || (content ?? "") === "";
   if (tooltip.hidden) return;
   const lines = typeof content === "object" ? Object.entries(content) : [["", content]];
   tooltip.replaceChildren(

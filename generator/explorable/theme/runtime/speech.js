@@ -1,0 +1,39 @@
+/** What a figure says to a screen reader. */
+import { fillTemplate } from "./format.js";
+import { one, setText } from "./page.js";
+import { printable } from "./tried.js";
+import { valueText } from "./values.js";
+
+const QUIET_BEFORE_SPEAKING = 600;
+/** @type {Element | undefined} The one figure that speaks, and only once the reader pauses. */
+let speaker;
+let speechTimer = 0;
+
+/** @param {Element[]} figures Those that a move changes. */
+export function chooseSpeaker(figures) {
+  clearTimeout(speechTimer);
+  speaker = figures.find((figure) => figure.contains(document.activeElement)) ?? figures[0];
+}
+
+/** @param {Element} figure @param {string} name */
+function nameChart(figure, name) {
+  one('[role="img"]', figure)?.setAttribute("aria-label", name);
+}
+
+/** @param {Element} figure @param {any} spec @param {import("./frames.js").Frame} frame */
+export function describe(figure, spec, frame) {
+  const allowed = printable(spec, frame);
+  const sentence = fillTemplate(spec.alt, (name, format) => valueText(spec, allowed, name, format));
+  nameChart(figure, sentence || one(".number", figure).textContent);
+  if (figure !== speaker) return;
+  clearTimeout(speechTimer);
+  speechTimer = setTimeout(() => setText(one("[data-spoken]", figure), sentence), QUIET_BEFORE_SPEAKING);
+}
+
+/** Take back a description that no longer holds.
+ * @param {Element} figure @param {string} instead */
+export function silence(figure, instead) {
+  if (figure === speaker) clearTimeout(speechTimer);
+  nameChart(figure, instead);
+  setText(one("[data-spoken]", figure), "");
+}
