@@ -7,6 +7,7 @@ from explorable.catalog import Json
 from explorable.errors import Mistakes, SiteError, suggest
 from explorable.frames.values import Values, format_value, template_parts
 from explorable.pages.maths import render_maths
+from explorable.pages.tables import rounded_texts
 
 COLOR_NAMES = [name for name, value in vars(colors).items() if isinstance(value, str) and value.startswith("#")]
 
@@ -49,8 +50,10 @@ def render_readout(readout: Json, values: Values) -> Json:
             format_value(sample, spec)
     values.require(readout["name"], "table")
     table = values.frame[readout["name"]]
+    formats = readout["formats"]
     columns = [
-        [format_value(cell, readout["formats"].get(name, "")) for cell in cells] for name, cells in table.items()
+        [format_value(cell, formats[name]) for cell in cells] if name in formats else rounded_texts(cells)
+        for name, cells in table.items()
     ]
     return readout | {"head": list(table), "rows": list(zip(*columns, strict=True))}
 

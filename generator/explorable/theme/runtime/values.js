@@ -1,7 +1,6 @@
 /** The values that a frame prints. frames/values.py does the same for the default frame. */
 import { controls } from "./controls.js";
 import { formatValue, plainValue } from "./format.js";
-import { element } from "./page.js";
 import { rowsReached } from "./rows.js";
 
 /**
@@ -41,14 +40,4 @@ export function holds(stored) {
 export function valueText(figure, frame, name, spec) {
   const control = controlNamed(figure, name);
   return control ? control.text(frame.setting[control.id], spec) : formatValue(storedValue(figure, frame, name), spec);
-}
-
-/** @param {HTMLTableElement} table @param {string[]} head @param {string[][]} rows */
-export function fillTable(table, head, rows) {
-  const headings = head.map((name) => (name.trim() ? element("th", { scope: "col" }, name) : element("td")));
-  const body = rows.map(([first, ...rest]) =>
-    element("tr", {}, element("th", { scope: "row" }, first), ...rest.map((text) => element("td", {}, text))),
-  );
-  table.createTHead().replaceChildren(element("tr", {}, ...headings));
-  (table.tBodies[0] ?? table.createTBody()).replaceChildren(...body);
 }
