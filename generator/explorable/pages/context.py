@@ -38,6 +38,8 @@ class Body:
     sections: list[list[str]] = field(default_factory=lambda: [["", "", ""]])  # anchor, heading, text: for search
     figures: dict[str, bool] = field(default_factory=dict)  # all that it uses → whether outside any lock
     numbers: dict[str, int] = field(default_factory=dict)
+    first_figure: str = ""  # the first that is shown outside any lock
+    first_chunks: list[str] = field(default_factory=list)  # its default frame, by path in dist/
     controls: set[str] = field(default_factory=set)
     counted: set[str] = field(default_factory=set)  # controls whose tried values a hint or a count needs
     facts: dict[str, Json] = field(default_factory=dict)
@@ -63,6 +65,7 @@ class Context:
         self.references: list[tuple[Place, str]] = []  # to figures that have not been met yet
         self.including: list[str] = []  # the files that the current one was reached through
         self.broken = False
+        self._searchable = True
 
     def place(self, text: str = "") -> Place:
         """The line, from the current block on, that holds this text."""
@@ -79,6 +82,20 @@ class Context:
             self.line, self.broken = line, True
             with self.mistakes.at(self.place(text)):
                 raise error from None
+
+    @property
+    def searchable(self) -> bool:
+        return self._searchable and not self.locks
+
+    @contextmanager
+    def unsearchable(self, applies: bool = True) -> Iterator[None]:
+        """For text that would mislead, or give an answer away, if a search quoted it alone."""
+        before = self._searchable
+        self._searchable = before and not applies
+        try:
+            yield
+        finally:
+            self._searchable = before
 
     def render(self, tokens: Sequence["Token"]) -> Markup:
         from explorable.pages.convert import render_tokens

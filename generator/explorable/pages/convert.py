@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from html import unescape
 from pathlib import PurePosixPath
 from typing import Any
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from markdown_it.renderer import RendererHTML
@@ -105,8 +106,9 @@ def _tag(token: Token) -> str:
 
 def _inline(tokens: Sequence[Token], position: int, context: Context) -> str:
     html = render_tokens(tokens[position].children or [], context)
-    if not context.locks and not (position and tokens[position - 1].type == "heading_open"):
-        context.body.sections[-1][2] += unescape(re.sub(r"<[^>]*>", "", html)).replace("\n", " ") + " "
+    if context.searchable and not (position and tokens[position - 1].type == "heading_open"):
+        words = unescape(re.sub(r"<[^>]*>", "", html)).replace("\n", " ")
+        context.body.sections[-1][2] += normalize("NFC", words) + " "
     return html
 
 
@@ -116,7 +118,8 @@ def _heading(tokens: Sequence[Token], position: int, context: Context) -> str:
     anchor = context.anchor(re.sub(r"\s", "-", re.sub(r"[^\w\s-]", "", text.lower())) or "section")
     if not context.locks and token.tag != "h1":
         context.body.outline.append((int(token.tag[1]), anchor, text))
-        context.body.sections.append([anchor, text, ""])
+    if context.searchable and token.tag != "h1":
+        context.body.sections.append([anchor, normalize("NFC", text), ""])
     return f'<{token.tag} id="{escape(anchor)}">'
 
 

@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from explorable.errors import SiteError, suggest
-from explorable.frames.values import holds
+from explorable.frames.values import Values, holds
 from explorable.pages.code import highlight
 from explorable.pages.context import CONTENTS_MARK, Context
 from explorable.pages.links import resolve_url, setting_attributes
@@ -77,6 +77,8 @@ def explorable(block: Directive, context: Context) -> Markup:
             raise SiteError(cause, suggest(name, values.controls), context.place(":hide:"))
     body = context.body
     number = body.numbers.setdefault(figure.id, len(body.numbers) + 1)
+    if not body.first_figure and not context.locks:
+        body.first_figure, body.first_chunks = figure.id, _default_chunks(values)
     caption = context.render(block.tokens)
     return context.block(
         "figure",
@@ -90,6 +92,16 @@ def explorable(block: Directive, context: Context) -> Markup:
         controls=[control for control in figure.controls if control.name not in hidden],
         setting=values.setting,
     )
+
+
+def _default_chunks(values: Values) -> list[str]:
+    """A value that equals an earlier setting's is stored there, which may be in another chunk."""
+    paths = set()
+    for step, frames in zip(values.figure.steps, values.frames.steps, strict=True):
+        default = frames.grid.number(values.setting)
+        for number in (default, *(frames.owner(default, name) for name in step.fields)):
+            paths.add(f"figures/{values.figure.id}/{step.prefix}-{number // step.per_chunk}.json")
+    return sorted(paths)
 
 
 @directive("control")
@@ -144,9 +156,11 @@ def when(block: Directive, context: Context) -> Markup:
     values = context.figures.values(context.figure(owner).id)
     found = values.controls.get(name)
     now = holds(found.value(values.setting[found.id]) if found else values.value(name)[0])
-    return context.block(
-        "when", kind=block.name, figure=owner, name=name, holds=now, yes=context.render(yes), no=context.render(no)
-    )
+    with context.unsearchable(not now):
+        if_so = context.render(yes)
+    with context.unsearchable(now):
+        if_not = context.render(no)
+    return context.block("when", kind=block.name, figure=owner, name=name, holds=now, yes=if_so, no=if_not)
 
 
 @directive("video", options=("title",))

@@ -56,7 +56,9 @@ def _option(item: list[Token], context: Context) -> Option:
     parts = list(_blocks(item[1:-1]))
     reason = [token for part in parts if part[0].type == "blockquote_open" for token in part[1:-1]]
     text = [token for part in parts if part[0].type != "blockquote_open" for token in part if token.type == "inline"]
-    return Option(short_digest(_words(text)), context.render(text), context.render(reason), bool(box and box[1] != " "))
+    correct = bool(box and box[1] != " ")
+    with context.unsearchable():
+        return Option(short_digest(_words(text)), context.render(text), context.render(reason), correct)
 
 
 def _is_checklist(part: list[Token]) -> bool:
@@ -107,6 +109,8 @@ def lock(block: Directive, context: Context) -> Markup:
         )
     key = _key(block, context, control.id if control else short_digest(_words(prompt)))
     shown = context.render(prompt)
+    if before := block.options.get("before"):  # part of the prompt, so that a site's own macro needs no new argument
+        shown += Markup('<p class="before">{}</p>').format(before)
     context.locks.append(block.name)
     data = orjson.dumps({"html": str(context.render(revealed))})
     context.locks.pop()
@@ -140,9 +144,8 @@ def hint(block: Directive, context: Context) -> Markup:
         raise SiteError(f"this hint could never open: '{control.name}' has only {len(control.values)} values")
     title = block.options.get("title") or context.site.config.labels["hint"]
     context.body.counted.add(control.id)
-    searchable = context.body.sections[-1][2]
-    body = context.render(block.tokens)
-    context.body.sections[-1][2] = searchable
+    with context.unsearchable():
+        body = context.render(block.tokens)
     return context.block("hint", control=control.id, after=after, title=title, body=body)
 
 

@@ -1,53 +1,22 @@
-/** Site search. The index loads when it is first needed. */
+/** The search dialog. The index loads when it is first needed. */
 import { loadJson } from "./files.js";
+import { findSections, searchTerms } from "./finding.js";
 import { all, element, label, on, onAction, one, page, setText } from "./page.js";
 
-/** Without case or accents, and as long as it was, so that a position holds in the original.
- * @param {string} text */
-function fold(text) {
-  return text.replace(/[^\0-\x7f]/g, (letter) => letter.normalize("NFD")[0]).toLowerCase();
-}
-
-/** @param {[string, string, string[][]][]} index @param {string[]} words */
-function* matches(index, words) {
-  for (const [url, title, sections] of index) {
-    for (const [anchor, heading, text] of sections) {
-      const [name, own, body] = [fold(`${title} ${heading}`), fold(heading || title), fold(text)];
-      if (!words.every((word) => name.includes(word) || body.includes(word))) continue;
-      const score = words.reduce(
-        (sum, word) => sum + 10 * Number(own.includes(word)) + Math.min(5, body.split(word).length - 1),
-        0,
-      );
-      const start = Math.max(0, text.lastIndexOf(" ", body.indexOf(words[0]) - 40));
-      const excerpt = `${start ? "…" : ""}${text.slice(start, start + 140)}${text.length > start + 140 ? "…" : ""}`;
-      yield {
-        score,
-        excerpt,
-        href: page.root + url + (anchor && `#${anchor}`),
-        title: heading ? `${title} › ${heading}` : title,
-      };
-    }
-  }
+/** @param {import("./finding.js").Hit} hit */
+function hitItem({ url, title, excerpt }) {
+  const parts = [element("strong", {}, title), element("span", { className: "quiet" }, excerpt)];
+  return element("li", {}, element("a", { href: page.root + url }, ...parts));
 }
 
 /** @param {HTMLInputElement} input */
 async function runSearch(input) {
-  const [status, list] = [one('.search [role="status"]'), one(".search ol")];
   const index = await loadJson("assets/search.json").catch(() => undefined);
-  const words = fold(input.value).split(/\s+/).filter(Boolean);
-  const found = index && words.length ? [...matches(index, words)].sort((a, b) => b.score - a.score).slice(0, 20) : [];
-  setText(
-    status,
-    !index
-      ? label("failed")
-      : !words.length
-        ? ""
-        : label(found.length ? "results" : "no_results", { count: found.length }),
-  );
-  const links = found.map(({ href, title, excerpt }) =>
-    element("a", { href }, element("strong", {}, title), element("span", { className: "quiet" }, excerpt)),
-  );
-  list.replaceChildren(...links.map((link) => element("li", {}, link)));
+  const terms = searchTerms(input.value);
+  const hits = index && terms.length ? findSections(index, terms) : [];
+  const outcome = terms.length ? label(hits.length ? "results" : "no_results", { count: hits.length }) : "";
+  setText(one('.search [role="status"]'), index ? outcome : label("failed"));
+  one(".search ol").replaceChildren(...hits.map(hitItem));
 }
 
 export function startSearch() {
