@@ -6,6 +6,7 @@ import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 SUB_PATH = "/some/where/"
 POLICY = "default-src 'self'; img-src 'self' data:; frame-src 'self' https://www.youtube-nocookie.com"
@@ -37,6 +38,14 @@ def launch_chromium(playwright):
 class _Host(SimpleHTTPRequestHandler):
     def translate_path(self, path):
         return super().translate_path("/" + path.removeprefix(SUB_PATH)) if path.startswith(SUB_PATH) else ""
+
+    def send_error(self, code, *_):
+        """As a static host does, with the site's own page."""
+        page = Path(self.directory, "404.html")
+        self.send_response(code)
+        self.send_header("Content-Type", "text/html")
+        self.end_headers()
+        self.wfile.write(page.read_bytes() if page.is_file() else b"Not found")
 
     def end_headers(self):
         self.send_header("Content-Security-Policy", POLICY)

@@ -23,6 +23,7 @@ from explorable.pages.templates import Templates
 
 LONGEST_MENU = 60  # past this a page lists only its neighbours, or the site's size would grow with its square
 ALL_PAGES = "all-pages.html"
+VERSIONS = "assets/page-versions.json"  # an open page looks here when one of its files has gone
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Layout:
     ) -> None:
         self.site, self.pages, self.bodies, self.figures, self.templates = site, pages, bodies, figures, templates
         self.files: dict[str, bytes] = {}
+        self._versions: dict[str, str] = {}
         self.entries = [
             Entry(
                 page.path,
@@ -80,10 +82,12 @@ class Layout:
             if "404.html" not in taken:
                 style = Markup((THEME / "styles" / "tokens.css").read_text(encoding="utf-8"))
                 self.files["404.html"] = self.templates.render("404.html", site_title=self.title, style=style).encode()
+                self.files["assets/find-home.js"] = assets.script("home")
             for path in ["index.html", *([ALL_PAGES] if len(self.pages) > LONGEST_MENU else [])]:
                 if path not in taken:
                     self.files[path] = self._listing(path).encode()
             self._render_embeds()
+        self.files[VERSIONS] = orjson.dumps(self._versions)
         return self.files
 
     def page(self, number: int, **overrides: Any) -> str:
@@ -144,6 +148,7 @@ class Layout:
                 CONTENTS_MARK,
                 self.templates.macro("cards")(parts=_parts(others), root=page.root, pictures=pictures),
             )
+        self._versions[page.path] = self._version(body)
         data = orjson.dumps(self.runtime_data(page, body)).decode().replace("<", "\\u003c")
         variables = {"inline": None, "root": page.root, "assets": self.assets, "site_title": self.title} | variables
         return self.templates.render(
@@ -153,8 +158,18 @@ class Layout:
             content=Markup(html),
             data=Markup(data),
             pages=self.entries,
+            first_files=[page.root + quote(path) for path in self._first_files(body)],
+            needs_vega=bool(self.figures.panels.get(body.first_figure)),
             **variables,
         )
+
+    def _version(self, body: Body) -> str:
+        """Changes with the name of any file that the page loads late."""
+        specs = [self.figures.runtime_file(id)[0] for id in body.figures]
+        return short_digest(self.assets["vega"] if specs else "", *specs, *body.fragments)
+
+    def _first_files(self, body: Body) -> list[str]:
+        return [self.figures.runtime_file(body.first_figure)[0], *body.first_chunks] if body.first_figure else []
 
     def render_embed(self, id: str, **overrides: Any) -> str:
         return self._render("embed.html", *self.embed(id), **overrides)
@@ -165,6 +180,7 @@ class Layout:
         return {
             "root": page.root,
             "page": page.path,
+            "version": self._version(body),
             "vega": self.assets["vega"],
             "controls": [self.figures.catalog.controls[id].to_json() for id in sorted(body.controls)],
             "counted": sorted(body.counted | {one.control for one in sources if one.rows == "tried"}),

@@ -1,0 +1,5 @@
+/** The 404 page asks for this at each depth in turn. Where it is found, the site's root is. */
+const probe = /** @type {SVGScriptElement} */ (document.currentScript);
+const root = new URL("..", new URL(probe.href.baseVal, location.href));
+document.querySelector("[data-home]")?.setAttribute("href", `${root}index.html`);
+probe.parentElement?.remove(); // so that no higher folder is asked
