@@ -78,8 +78,9 @@ def test_vega_takes_over_from_the_poster_without_a_jump(read, gallery, width):
     boxes = """figure => [figure, ...figure.querySelectorAll(".role-mark path, text")]
       .map((part) => part.getBoundingClientRect()).filter((box) => box.width)
       .flatMap((box) => [box.x, box.y, box.width, box.height])"""
+    expect(figure).to_have_attribute("data-state", "loading")
     poster = figure.evaluate(boxes)
-    assert (figure.get_attribute("data-state"), figure.get_attribute("data-stale")) == ("loading", None)
+    assert figure.get_attribute("data-stale") is None
     held[0].continue_()
     expect(figure).to_have_attribute("data-state", "ready")
     expect(figure.locator(".chart > svg")).to_have_count(0)

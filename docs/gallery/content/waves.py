@@ -80,7 +80,8 @@ town = ex.probe(30, points="towns", label="Town")
 @ex.step
 def country():
     x, y = np.random.default_rng(1).uniform(0, 100, (2, 30))
-    return {"towns": {"x": x, "y": y}}
+    gaps = np.sort(np.hypot(x - x[:, None], y - y[:, None]))[:, 1]
+    return {"towns": {"x": x, "y": y}, "loneliest": gaps.argmax()}
 
 
 @ex.step

@@ -1,6 +1,7 @@
 /** The page's figures: which of them wake, follow a move or load ahead, and the buttons under each. */
 import { controls } from "./controls.js";
 import { prefetch } from "./frames.js";
+import { heldControls, setHeld } from "./holding.js";
 import { label, on, onAction, one, page, setText } from "./page.js";
 import { Presenter, offScreen } from "./presenter.js";
 import { chooseSpeaker } from "./speech.js";
@@ -78,9 +79,11 @@ export function startFigures() {
     on(type, "[data-control]", (control) => lookAhead(control.dataset.control));
   on("focusin", '[data-state="poster"]', (figure) => presenterOf(figure).show());
 
-  onAction("reset", (button) =>
-    setControls(Object.fromEntries(presenterOf(button).controls.map((id) => [id, undefined]))),
-  );
+  onAction("reset", (button) => {
+    const ids = presenterOf(button).controls;
+    setControls(Object.fromEntries(ids.map((id) => [id, undefined])));
+    setHeld(ids, false);
+  });
   onAction("data", (button) => {
     const data = one(".data", button.closest("figure"));
     data.hidden = !data.hidden;
@@ -88,7 +91,8 @@ export function startFigures() {
     presenterOf(button).show();
   });
   onAction("link", async (button) => {
-    const url = currentUrl(presenterOf(button).controls.filter((id) => controls[id].kind !== "probe"));
+    const chosen = presenterOf(button).controls.filter((id) => controls[id].kind !== "probe" || heldControls.has(id));
+    const url = currentUrl(chosen);
     url.hash = button.closest("figure").id;
     try {
       await navigator.clipboard.writeText(url.href);

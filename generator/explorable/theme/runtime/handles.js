@@ -39,7 +39,10 @@ function updateHandle(handle) {
     option.disabled = locked || !offered.includes(own);
     option[radio ? "checked" : "selected"] = own === index;
   }
-  for (const shown of all(".shown", handle)) setText(shown, text);
+  for (const shown of all(".shown", handle)) {
+    setText(shown, text);
+    shown.removeAttribute("data-stale");
+  }
   for (const count of all(".count", handle)) setText(count, `${position + 1} / ${offered.length}`);
 }
 
@@ -130,11 +133,5 @@ export function startHandles() {
     Object.keys(changes).forEach(pause);
     setControls(changes);
     letGo(Object.keys(changes));
-    // A change that the reader cannot see is no help.
-    const stage = one(`[data-explorable="${CSS.escape(link.dataset.for)}"] .stage`);
-    const { top, bottom, height } = stage?.getBoundingClientRect() ?? {};
-    if (stage && Math.min(bottom, innerHeight) - Math.max(top, 0) < Math.min(height, innerHeight) * 0.6) {
-      stage.scrollIntoView({ block: "nearest", behavior: calm.matches ? "auto" : "smooth" });
-    }
   });
 }

@@ -1,27 +1,43 @@
-/** Predictions, locks, hints, takeaways and videos. */
+/** Predictions, locks, hints and takeaways. */
 import { controls } from "./controls.js";
 import { adoptFigures } from "./figures.js";
 import { loadJson } from "./files.js";
 import { formatValue } from "./format.js";
 import { updateHandles } from "./handles.js";
-import { all, element, label, on, onAction, one, setText, showFailure } from "./page.js";
-import { markTried, recall, remember, triedIndices } from "./progress.js";
-import { adoptQuizzes } from "./quiz.js";
+import { showHolds } from "./holding.js";
+import { all, element, label, on, onSinglePress, one, setText } from "./page.js";
+import { returnToPlace } from "./place.js";
+import { markTried, progressListeners, recall, remember, triedIndices } from "./progress.js";
+import { restoreQuiz } from "./quiz.js";
+import { followRebuild, showFailure } from "./recovery.js";
 import { adoptScenes } from "./scenes.js";
 import { setControls, state } from "./state.js";
-
-let awaitedAnchor = location.hash.slice(1);
 
 /** Bring new markup in line with the setting and the saved progress.
  * @param {ParentNode} root */
 export function adopt(root) {
-  all("[data-gate]", root).forEach(restoreGate);
-  for (const box of all("[data-takeaway]", root)) box.value = recall(box.id) ?? box.value;
-  adoptQuizzes(root);
+  all("[data-gate], [data-quiz], [data-takeaway]", root).forEach(restoreBlock);
   updateTries();
   updateHandles();
+  showHolds();
   adoptFigures();
   adoptScenes();
+}
+
+/** @param {any} block */
+function restoreBlock(block) {
+  if (block.matches("[data-gate]")) restoreGate(block);
+  else if (block.matches("[data-quiz]")) restoreQuiz(block);
+  else if (block.matches("[data-takeaway]")) block.value = recall(block.id) ?? block.defaultValue;
+}
+
+/** @param {string} key An entry of the progress that another tab has changed. */
+function followOtherTab(key) {
+  const block = document.getElementById(key);
+  if (!block) return;
+  restoreBlock(block);
+  updateHandles();
+  adoptFigures();
 }
 
 function updateTries() {
@@ -42,6 +58,7 @@ function heldBy(gate) {
 /** @param {any} gate */
 function restoreGate(gate) {
   const saved = recall(gate.id);
+  state.locks.delete(gate);
   const indices = heldBy(gate).map((id) => controls[id].find(String(saved?.values?.[id])));
   const answer = all(".answer input", gate).find((input) => input.value === saved?.answer);
   const stillPossible = gate.dataset.locks ? !indices.includes(undefined) : answer;
@@ -59,6 +76,7 @@ function showGate(gate, locked) {
   if (locked) state.locks.set(gate, heldBy(gate));
   for (const held of state.locks.keys()) if (!locked && gate.contains(held)) state.locks.delete(held);
   for (const input of all(".answer input", form)) input.disabled = locked;
+  for (const before of all(".before", form)) before.hidden = Boolean(recall(gate.id)?.unlocked);
   for (const again of all(".again", form)) again.hidden = !recall(gate.id)?.unlocked;
   button.hidden = locked && final;
   setText(button, locked ? label("unlock") : button.dataset.label);
@@ -76,10 +94,10 @@ async function reveal(gate) {
     if (!gate.hasAttribute("data-locked")) return;
     box.innerHTML = html; // the site's own markup, made by the build
     adopt(box);
-    // A copied link may name a figure that has only now arrived.
-    const linked = awaitedAnchor && all("[id]", box).find(({ id }) => id === awaitedAnchor);
-    if (linked) linked.scrollIntoView();
+    returnToPlace(true);
   } catch (error) {
+    await followRebuild();
+    if (!gate.hasAttribute("data-locked")) return;
     console.warn(error);
     box.replaceChildren(element("div", { className: "failure", role: "alert" }));
     showFailure(box.firstChild, () => reveal(gate));
@@ -89,7 +107,6 @@ async function reveal(gate) {
 /** @param {any} button */
 function commit(button) {
   const gate = button.closest("[data-gate]");
-  awaitedAnchor = "";
   const [locked, answer] = [!gate.hasAttribute("data-locked"), one(".answer :checked", button.form)?.value];
   if (!gate.dataset.locks && !answer) return setText(one('[role="status"]', gate), label("choose_first"));
   const values = Object.fromEntries(heldBy(gate).map((id) => [id, controls[id].spelling(state.setting[id])]));
@@ -101,26 +118,9 @@ function commit(button) {
   adoptFigures();
 }
 
-/** @param {any} link @param {MouseEvent} event */
-function playVideo(link, event) {
-  if (event.ctrlKey || event.metaKey) return;
-  const { video: player, title } = link.dataset;
-  if (!player && !/\.(mp4|webm|ogv|mov)$/i.test(link.pathname)) return; // a host with no known player opens as a link
-  event.preventDefault();
-  const screen = player
-    ? element("iframe", {
-        src: player,
-        allow: "autoplay; fullscreen; picture-in-picture",
-        referrerPolicy: "strict-origin",
-      })
-    : element("video", { src: link.href, controls: true, autoplay: true });
-  link.replaceWith(Object.assign(screen, { className: "screen", title }));
-  screen.focus();
-}
-
 export function startLessons() {
   state.listeners.push(updateTries);
-  onAction("commit", commit);
+  progressListeners.push(followOtherTab);
+  onSinglePress("commit", commit);
   on("input", "[data-takeaway]", (box) => remember(box.id, box.value));
-  on("click", "a[data-video]", playVideo);
 }

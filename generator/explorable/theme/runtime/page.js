@@ -6,13 +6,22 @@
  * @typedef {Record<string, number>} Setting Control id → index into its values, or −1 if it is absent.
  */
 
-/** @type {{root: string, page: string, vega: string, controls: any[], counted: string[], labels: Record<string, string>,
+/** @type {{root: string, page: string, version: string, vega: string, controls: any[], counted: string[], labels: Record<string, string>,
  *   figures: Record<string, {path: string, controls: string[], tables: string[]}>}} */
 export const page = JSON.parse(document.getElementById("explorable-page")?.textContent ?? "{}");
 
 /** @param {string} name @param {Record<string, string | number>} [fields] */
 export function label(name, fields = {}) {
   return page.labels[name].replace(/\{(\w+)\}/g, (whole, key) => String(fields[key] ?? whole));
+}
+
+/** @param {string} part Of an address. A stray % stays as it is. */
+export function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
 }
 
 /** @param {string} selector @param {ParentNode} [root] @returns {any[]} */
@@ -52,9 +61,12 @@ export function onAction(name, handle) {
   on("click", `[data-action="${name}"]`, handle);
 }
 
-/** @param {Element} box @param {() => void} retry */
-export function showFailure(box, retry) {
-  box.replaceChildren(label("failed"), element("button", { type: "button", onclick: retry }, label("retry")));
+/** For a button whose next press undoes the last, which a double click or a held key must not do.
+ * @param {string} name @param {(button: any) => void} handle */
+export function onSinglePress(name, handle) {
+  const selector = `[data-action="${name}"]`;
+  on("click", selector, (button, event) => event.detail > 1 || handle(button));
+  on("keydown", selector, (_, event) => event.repeat && event.key === "Enter" && event.preventDefault());
 }
 
 /** @template K, V @param {Map<K, V>} map @param {K} key @param {number} most @param {() => V} make

@@ -1,15 +1,17 @@
 /** Setting controls by pointing at a chart, or by arrow keys on it. */
 import { controls } from "./controls.js";
+import { heldControls, setHeld } from "./holding.js";
 import { one } from "./page.js";
 import { letGo } from "./progress.js";
 import { cellForVega } from "./rows.js";
-import { setControls, state } from "./state.js";
 import { asInstant } from "./dates.js";
+import { isLocked, setControls, state } from "./state.js";
 
 /** @typedef {import("./chart.js").Chart} Chart @typedef {{index: number, x: number, y: number}} Spot In pixels. */
 
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const FINGER_RADIUS = 22;
 
 /** Where each value of a picked control lies. One on a single axis lies at 0 on the other.
  * @param {Chart} chart @param {string} role @returns {Spot[]} */
@@ -37,6 +39,28 @@ function cheapest(candidates, cost) {
   return best;
 }
 
+/** @param {Chart} chart @param {{clientX: number, clientY: number}} pointer @returns {{x: number, y: number} | undefined} */
+function inPlot({ box, frame, plot }, { clientX, clientY }) {
+  const svg = one("svg", box);
+  if (!svg || !frame) return;
+  const { left, top, width } = svg.getBoundingClientRect();
+  const [originX, originY] = plot.view.origin();
+  const padding = plot.view.padding();
+  const zoom = svg.width.baseVal.value / width;
+  return { x: (clientX - left) * zoom - originX - padding.left, y: (clientY - top) * zoom - originY - padding.top };
+}
+
+/** Whether a finger is on the current value: a line for one control, and a point for two or for a probe.
+ * @param {Chart} chart @param {string[]} roles @param {{x: number, y: number}} finger */
+function isOnMarker(chart, roles, finger) {
+  return roles.every((role) => {
+    const id = chart.spec.pick[role];
+    const marker = spots(chart, role).find((spot) => spot.index === state.setting[id]);
+    const axes = /** @type {("x" | "y")[]} */ (role === "probe" ? ["x", "y"] : [role]);
+    return marker && !isLocked(id) && axes.every((axis) => Math.abs(marker[axis] - finger[axis]) <= FINGER_RADIUS);
+  });
+}
+
 /** @param {Chart} chart */
 export function attachPicking(chart) {
   const { panel, plot, spec } = chart;
@@ -51,20 +75,11 @@ export function attachPicking(chart) {
 
   /** @param {PointerEvent} event */
   const point = (event) => {
-    const svg = one("svg", chart.box);
-    if (!svg || !chart.frame) return;
-    const [{ left, top, width }, [originX, originY], padding] = [
-      svg.getBoundingClientRect(),
-      plot.view.origin(),
-      plot.view.padding(),
-    ];
-    const zoom = svg.width.baseVal.value / width;
-    const [x, y] = [
-      (event.clientX - left) * zoom - originX - padding.left,
-      (event.clientY - top) * zoom - originY - padding.top,
-    ];
-    move((candidates) => cheapest(candidates, (spot) => Math.hypot(spot.x - x, spot.y - y)));
+    const pointer = inPlot(chart, event);
+    if (pointer)
+      move((candidates) => cheapest(candidates, (spot) => Math.hypot(spot.x - pointer.x, spot.y - pointer.y)));
   };
+  const followsHover = () => spec.pick.hover && !ids.some((id) => heldControls.has(id));
 
   /** @type {PointerEvent | undefined} A touch that may yet turn out to be a scroll. */
   let undecided;
@@ -74,10 +89,18 @@ export function attachPicking(chart) {
     if (event.pointerType === "touch") undecided = event;
     else point(event);
   });
+  /** @param {TouchEvent} event A touch on the marker is a drag, whichever way it goes. */
+  const grabMarker = (event) => {
+    const finger = event.touches.length === 1 && inPlot(chart, event.touches[0]);
+    if (!finger || !event.cancelable || !isOnMarker(chart, roles, finger)) return;
+    event.preventDefault();
+    undecided = undefined;
+  };
+  panel.addEventListener("touchstart", grabMarker, { passive: false });
   panel.addEventListener("pointermove", (event) => {
     if (undecided && Math.abs(event.x - undecided.x) < Math.abs(event.y - undecided.y) + 4) return;
     undecided = undefined;
-    if (spec.pick.hover || panel.hasPointerCapture(event.pointerId)) point(event);
+    if (followsHover() || panel.hasPointerCapture(event.pointerId)) point(event);
   });
   panel.addEventListener("pointerup", (event) => {
     if (!panel.hasPointerCapture(event.pointerId)) return;
@@ -86,6 +109,7 @@ export function attachPicking(chart) {
   });
   panel.addEventListener("lostpointercapture", () => (undecided = undefined));
   panel.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") setHeld(ids, false);
     if (!ARROWS[event.key] || !plot.view || event.altKey || event.metaKey) return;
     event.preventDefault();
     const [dx, dy] = ARROWS[event.key];

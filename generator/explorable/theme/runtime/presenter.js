@@ -4,9 +4,10 @@ import { defaults } from "./controls.js";
 import { showData } from "./data.js";
 import { loadJson } from "./files.js";
 import { lookUp } from "./frames.js";
-import { all, element, label, one, page, showFailure } from "./page.js";
+import { all, element, label, one, page } from "./page.js";
 import { triedIndices } from "./progress.js";
 import { blankValue, writeTables, writeValue } from "./readouts.js";
+import { followRebuild, showFailure } from "./recovery.js";
 import { describe, silence } from "./speech.js";
 import { state } from "./state.js";
 
@@ -76,7 +77,8 @@ export class Presenter {
 
   /** Whether the page as it was built will not do. */
   leftPoster() {
-    return this.controls.some((id) => state.setting[id] !== defaults[id] || triedIndices(id).length);
+    const movedEarly = [...this.figures, ...this.followers].some((part) => part.hasAttribute("data-stale"));
+    return movedEarly || this.controls.some((id) => state.setting[id] !== defaults[id] || triedIndices(id).length);
   }
 
   inPage() {
@@ -145,6 +147,7 @@ export class Presenter {
 
   /** @param {number} turn @param {unknown} error */
   async fail(turn, error) {
+    await followRebuild();
     if (turn !== this.turn) return;
     console.warn(error);
     this.frame = undefined;

@@ -1,5 +1,5 @@
 /** Quizzes: answers, marks and a second try. */
-import { all, label, on, onAction, one, setText } from "./page.js";
+import { all, label, on, onSinglePress, one, setText } from "./page.js";
 import { recall, remember } from "./progress.js";
 
 /** @param {any} quiz @param {boolean} marked */
@@ -24,29 +24,47 @@ function saveAnswers(quiz) {
 }
 
 /** @param {Element} quiz */
-function isComplete(quiz) {
-  return all(".question", quiz).every((question) => one(":checked", question));
+function unanswered(quiz) {
+  return all(".question", quiz).filter((question) => !one(":checked", question));
 }
 
-/** @param {ParentNode} root */
-export function adoptQuizzes(root) {
-  for (const quiz of all("[data-quiz]", root)) {
-    const saved = recall(quiz.id);
-    for (const input of all(".answer input", quiz)) input.checked = saved?.answers?.[input.name] === input.value;
-    showMarks(quiz, Boolean(saved?.marked) && isComplete(quiz));
-  }
+/** @param {Element} question @param {boolean} missing */
+function flagMissing(question, missing) {
+  question.ariaInvalid = missing ? "true" : null;
+  one(".missing", question)?.toggleAttribute("hidden", !missing);
+}
+
+/** @param {Element} quiz @param {Element[]} questions */
+function pointAt(quiz, questions) {
+  setText(one('[role="status"]', quiz), label("unanswered"));
+  for (const question of questions) flagMissing(question, true);
+  one("input", questions[0]).focus({ preventScroll: true });
+  questions[0].scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Element} quiz */
+export function restoreQuiz(quiz) {
+  const saved = recall(quiz.id);
+  for (const input of all(".answer input", quiz)) input.checked = saved?.answers?.[input.name] === input.value;
+  showMarks(quiz, Boolean(saved?.marked) && !unanswered(quiz).length);
 }
 
 export function startQuizzes() {
-  on("change", "[data-quiz]", saveAnswers);
-  onAction("mark", (button) => {
+  on("change", "[data-quiz] .question", (question) => {
+    const quiz = question.closest("[data-quiz]");
+    flagMissing(question, false);
+    if (!unanswered(quiz).length) setText(one('[role="status"]', quiz), "");
+    saveAnswers(quiz);
+  });
+  onSinglePress("mark", (button) => {
     const quiz = button.closest("[data-quiz]");
     const retrying = quiz.hasAttribute("data-marked");
-    if (!retrying && !isComplete(quiz)) return setText(one('[role="status"]', quiz), label("unanswered"));
+    if (!retrying && unanswered(quiz).length) return pointAt(quiz, unanswered(quiz));
     showMarks(quiz, !retrying);
     if (retrying) {
       for (const input of all(":checked", quiz)) input.checked = false;
       one("input", quiz).focus();
+      one(".question", quiz).scrollIntoView({ block: "nearest" });
     }
     saveAnswers(quiz);
   });

@@ -1,5 +1,7 @@
 /** Figures that stay in view, and prose that drives them as it scrolls past. */
+import { handover } from "./handover.js";
 import { all, one } from "./page.js";
+import { visit } from "./place.js";
 import { setControls } from "./state.js";
 
 const stacked = matchMedia("(max-width: 859px)"); // as in scenes.css
@@ -39,9 +41,8 @@ function followScenes(apply) {
 
 export function startScenes() {
   let settled = !location.search;
-  for (const type of ["wheel", "touchmove", "keydown", "pointerdown"])
-    addEventListener(type, () => (settled = true), { passive: true });
   addEventListener("load", () => setTimeout(() => (settled = true), 300));
-  addEventListener("scroll", () => followScenes(settled), { passive: true });
+  const byTheReader = () => handover.acted || (settled && scrollY !== visit.placedAt);
+  addEventListener("scroll", () => followScenes(byTheReader()), { passive: true });
   addEventListener("resize", () => all(".pinned").forEach(measure));
 }
