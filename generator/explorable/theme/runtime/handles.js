@@ -1,5 +1,6 @@
 /** The inputs, buttons and links that move controls. A control may have any number of them. */
 import { controls } from "./controls.js";
+import { bringFigureTo } from "./dock.js";
 import { caughtUp } from "./figures.js";
 import { all, label, on, onAction, one, setText } from "./page.js";
 import { letGo } from "./progress.js";
@@ -133,5 +134,6 @@ export function startHandles() {
     Object.keys(changes).forEach(pause);
     setControls(changes);
     letGo(Object.keys(changes));
+    bringFigureTo(link);
   });
 }

@@ -1,5 +1,6 @@
 /** Predictions, locks, hints and takeaways. */
 import { controls } from "./controls.js";
+import { reviewDock } from "./dock.js";
 import { adoptFigures } from "./figures.js";
 import { loadJson } from "./files.js";
 import { formatValue } from "./format.js";
@@ -83,6 +84,7 @@ function showGate(gate, locked) {
   const value = control ? control.textWithUnit(state.setting[control.id]) : one(":checked + span", form)?.textContent;
   setText(one('[role="status"]', form), locked ? label(final ? "predicted" : "locked", { value }) : "");
   gate.lastElementChild.replaceChildren();
+  reviewDock();
   if (locked) reveal(gate);
 }
 

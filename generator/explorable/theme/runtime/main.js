@@ -1,4 +1,5 @@
 import { startChrome } from "./chrome.js";
+import { startDock } from "./dock.js";
 import { startFigures } from "./figures.js";
 import { startHandles } from "./handles.js";
 import { handover } from "./handover.js";
@@ -18,6 +19,7 @@ startQuizzes();
 startVideos();
 startScenes();
 startLinks();
+startDock();
 startSearch();
 startChrome();
 adopt(document);
