@@ -1,4 +1,4 @@
-"""Makes sure that there is a Chromium: the system's, Playwright's own or, for root on Debian, the package."""
+"""Makes sure of the browsers that the tests drive. For root on Debian it installs their packages."""
 
 import os
 import shutil
@@ -10,19 +10,25 @@ from playwright.sync_api import sync_playwright
 from reading import system_chromium
 
 
-def have_browser():
+def have_chromium():
     with sync_playwright() as playwright:
         return bool(system_chromium()) or os.path.exists(playwright.chromium.executable_path)
 
 
-def installers():
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        yield "apt-get update -qq && apt-get install -y -qq chromium fonts-liberation"
-    yield f'"{sys.executable}" -m playwright install chromium'
+def missing_packages():
+    present = {
+        "chromium fonts-liberation": have_chromium(),
+        "firefox-esr": shutil.which("firefox-esr") or shutil.which("firefox"),
+        "webkit2gtk-driver": shutil.which("WebKitWebDriver"),
+        "xvfb xauth": shutil.which("xvfb-run") and shutil.which("xauth"),  # WebKit needs a screen
+    }
+    return [package for packages, found in present.items() if not found for package in packages.split()]
 
 
-for command in installers():
-    if not have_browser():
-        subprocess.run(command, shell=True)
-if not have_browser():
-    sys.exit("Could not get Chromium. Install it, or set CHROMIUM to its path.")
+if (packages := missing_packages()) and shutil.which("apt-get") and os.geteuid() == 0:
+    subprocess.run(["apt-get", "update", "-qq"])
+    subprocess.run(["apt-get", "install", "-y", "-qq", *packages])
+if not have_chromium():
+    subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
+if packages := missing_packages():
+    sys.exit(f"The tests need what Debian calls {' '.join(packages)}. CHROMIUM can name the path of a Chromium.")
