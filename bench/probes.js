@@ -10,6 +10,15 @@ window.bench = {
       else watcher.observe(figure, { attributeFilter: ["data-state"] });
     }),
 
+  /** Milliseconds since the page was asked for, once its first figure has been scrolled to and drawn. */
+  async firstFigure() {
+    while (document.readyState === "loading") await bench.nextFrame();
+    const figure = document.querySelector("[data-explorable]");
+    figure.scrollIntoView({ block: "nearest" });
+    await bench.ready(figure);
+    return performance.now();
+  },
+
   /** Milliseconds from a move until the figure is drawn and laid out.
    * @param {HTMLElement} figure @param {() => void} move */
   async time(figure, move) {

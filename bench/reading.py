@@ -1,12 +1,13 @@
 """What a reader waits for, in headless Chromium."""
 
+import gzip
 import shutil
 import statistics
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from builds import course_copy, trivial_site
 from measure import EXPLORABLE, gzipped_kb, row, seconds
 
 LATENCY_MS = 100
+PHONE_LINK = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 750e3 / 8}
+PHONE_SLOWDOWN = 4
 
 
 class Host(SimpleHTTPRequestHandler):
@@ -32,6 +35,24 @@ class Host(SimpleHTTPRequestHandler):
 
     def log_message(self, format: str, *arguments: Any) -> None:
         pass
+
+
+class GzippingHost(Host):
+    def do_GET(self) -> None:
+        path = self.translate_path(self.path)
+        body = _gzipped(path)
+        with suppress(ConnectionError):
+            self.send_response(200)
+            self.send_header("Content-Type", self.guess_type(path))
+            self.send_header("Content-Encoding", "gzip")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+
+@cache
+def _gzipped(path: str) -> bytes:
+    return gzip.compress(Path(path).read_bytes(), 6)
 
 
 @contextmanager
@@ -74,6 +95,7 @@ def reading(work: Path) -> None:
         flags = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         _weights(browser, chapters)
+        _phone(browser, chapters)
         _steps(browser, chapters, work)
         _slow_link(browser, chapters, work)
         _memory(browser, site / "dist/12-networks.html")
@@ -99,6 +121,35 @@ def _weights(browser: Browser, chapters: list[Path]) -> None:
             f"{limit} KB",
             sizes[worst] <= limit,
         )
+
+
+def _phone(browser: Browser, chapters: list[Path]) -> None:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(GzippingHost, directory=chapters[0].parent)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        urls = {chapter.stem: f"http://127.0.0.1:{server.server_port}/{chapter.name}" for chapter in chapters}
+        waits = {name: statistics.median(_phone_wait(browser, url) for _ in range(3)) for name, url in urls.items()}
+        server.shutdown()
+    median, worst = statistics.median(waits.values()), max(waits, key=waits.__getitem__)
+    row(
+        "… the time until it responds, on a phone",
+        f"median {median:.2f} s, most {waits[worst]:.2f} s ({worst})",
+        "2.0 s, 2.5 s",
+        median <= 2 and waits[worst] <= 2.5,
+    )
+
+
+def _phone_wait(browser: Browser, url: str) -> float:
+    """Seconds from asking for a page, with nothing cached, until its first figure is drawn by Vega."""
+    page = browser.new_page(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
+    tools = page.context.new_cdp_session(page)
+    tools.send("Network.enable")
+    tools.send("Network.emulateNetworkConditions", PHONE_LINK)
+    tools.send("Emulation.setCPUThrottlingRate", {"rate": PHONE_SLOWDOWN})
+    page.add_init_script(path=Path(__file__).with_name("probes.js"))
+    page.goto(url, wait_until="commit")
+    wait = float(page.evaluate("bench.firstFigure()")) / 1000
+    page.close()
+    return wait
 
 
 def _steps(browser: Browser, chapters: list[Path], work: Path) -> None:
