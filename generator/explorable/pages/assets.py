@@ -1,11 +1,15 @@
 """The stylesheet and the script that every page shares."""
 
+import re
 from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
 
 from explorable import colors
+from explorable.cache.store import Memo
 from explorable.charts.compile import Panel
 from explorable.config import THEME, Site
+from explorable.digests import digest
 from explorable.errors import read_text
 from explorable.pages.readouts import COLOR_NAMES
 from explorable.scripts import joined_script, squeeze
@@ -15,6 +19,33 @@ STYLE_ORDER = {"tokens": -3, "layout": -2, "prose": -1, "print": 1}  # the rest 
 
 def script(entry: str = "main") -> bytes:
     return joined_script(THEME / "runtime" / f"{entry}.js")
+
+
+def page_scripts(cache_folder: Path, minify: bool) -> tuple[bytes, bytes]:
+    """The early script and the runtime. Starting the minifier is slow, unless a site's charts need it anyway."""
+    memo = Memo(cache_folder / "scripts", "")
+    early, runtime = (
+        memo.get(digest(source), partial(_minified, source)) if minify else source
+        for source in (script("early"), script())
+    )
+    memo.save()
+    return early, runtime
+
+
+def _minified(source: bytes) -> bytes:
+    import vl_convert
+
+    return vl_convert.javascript_bundle(source.decode()).encode()
+
+
+def script_labels(labels: dict[str, str]) -> dict[str, str]:
+    """Those that the scripts name. The templates have placed the others."""
+    return {name: text for name, text in labels.items() if name in _names_in_scripts()}
+
+
+@cache
+def _names_in_scripts() -> set[str]:
+    return set(re.findall(r'(?:"|labels\.)(\w+)', (script("early") + script()).decode()))
 
 
 def stylesheet(site: Site, panels: Iterable[Panel]) -> bytes:
@@ -32,7 +63,13 @@ def stylesheet(site: Site, panels: Iterable[Panel]) -> bytes:
     sizes |= {f".lines-{lines}{{--lines:{lines}}}" for lines in range(1, 31)}
     sizes |= {f".readouts tr:has(>:nth-child({count}):last-child){{--columns:{count}}}" for count in range(2, 9)}
     own = [read_text(path, site.root) for path in _own_styles(site.root / "templates")]
-    return "\n".join([squeeze("".join(theme)), *sorted(sizes), *_chart_colours(), *own]).encode()
+    return "\n".join([_tightened("".join(theme)), *sorted(sizes), *_chart_colours(), *own]).encode()
+
+
+def _tightened(theme: str) -> str:
+    """The theme's styles are formatted with one declaration to a line."""
+    lines = [re.sub(r"^([\w-]+): ", r"\1:", line).replace(" {", "{") for line in squeeze(theme).splitlines()]
+    return "".join(line if line[-1] in "{};,:" else f"{line} " for line in lines).replace(";}", "}")
 
 
 def _own_styles(folder: Path) -> list[Path]:

@@ -57,10 +57,11 @@ class Layout:
         ]
         self.title = site.config.title or (bodies[0].title if bodies else "")
         panels = [panel for compiled in figures.panels.values() for panel in compiled]
+        early, runtime = assets.page_scripts(templates.cache, minify=bool(panels))
         self.assets = {
             "style": self._asset("style", "css", assets.stylesheet(site, panels)),
-            "script": self._asset("runtime", "js", assets.script()),
-            "early": self._asset("early", "js", assets.script("early")),
+            "script": self._asset("runtime", "js", runtime),
+            "early": self._asset("early", "js", early),
             "vega": self._asset("vega", "js", figures.vega) if panels else "",
         }
         sections = [[entry.url, entry.title, body.sections] for entry, body in zip(self.entries, bodies, strict=True)]
@@ -185,7 +186,7 @@ class Layout:
             "controls": [self.figures.catalog.controls[id].to_json() for id in sorted(body.controls)],
             "counted": sorted(body.counted | {one.control for one in sources if one.rows == "tried"}),
             "figures": {id: self._figure_data(id) for id in body.figures},
-            "labels": self.site.config.labels,
+            "labels": assets.script_labels(self.site.config.labels),
         }
 
     def _figure_data(self, id: str) -> Json:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 class Templates:
     def __init__(self, site: Site, cache: Path) -> None:
-        self._site, self._cache = site, cache
+        self._site, self.cache = site, cache
         self.folder = site.root / "templates"
         paths = [path for folder in (THEME / "templates", self.folder) for path in sorted(folder.rglob("*.html"))]
         self.digest = digest(repr(site.config), *(path.name.encode() + path.read_bytes() for path in paths))
@@ -40,7 +40,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
-            bytecode_cache=CompiledTemplates(self._cache / "templates"),
+            bytecode_cache=CompiledTemplates(self.cache / "templates"),
         )
         environment.globals |= {"labels": self._site.config.labels, "config": self._site.config}
         environment.tests["one_word"] = is_one_word
