@@ -50,10 +50,13 @@ def test_an_early_link_answer_or_note_is_kept(read, kiln):
 
     held = before_the_runtime(reader, "lab.html")
     page.get_by_label("Your takeaway").fill("Typed early")
+    page.get_by_label("Yes").check()
+    reader.press("Commit to my prediction")
     reader.release(held)
     page.wait_for_load_state()
     page.reload()
     expect(page.get_by_label("Your takeaway")).to_have_value("Typed early")
+    expect(page.get_by_text("You predicted: Yes")).to_be_visible()
 
 
 @pytest.mark.parametrize("answer", [{"status": 503}, {"body": "<html>Sign in"}], ids=["refused", "not a script"])

@@ -27,11 +27,17 @@ def test_data_opens_on_what_the_figure_shows_and_keeps_answers_out(read, kiln):
     data = reader.figure("kiln.firing").locator(".data")
     reader.press("Data")
     expect(data.locator("caption")).to_have_text(["pots", "log"])
-    assert cells(data.locator("table").first) == ["Heat", "2", "Glaze", "Clear", "New batch", "0", "Hardness", "222"]
+    assert cells(data.locator("table").first) == ["Heat", "2", "Glaze", "Clear", "batch", "0", "Hardness", "222"]
     data.locator("summary").click()
     reader.slide("kiln.firing", "heat", 2)
     expect(data.locator("caption")).to_have_text(["pots", "log", "shelf"])
     assert [word for word in ("ideal", "passed", "xylophone") if word in data.text_content()] == []
+
+
+def test_data_holds_only_the_rows_that_are_drawn_so_far(read, gallery):
+    reader = read(gallery, "embed/waves.walk.html?waves.moves=2")
+    reader.press("Data")
+    expect(reader.page.get_by_role("table", name="path").locator("tbody th")).to_have_text(["0", "1", "2"])
 
 
 def test_a_download_names_its_setting_and_keeps_text_as_text(read, kiln):

@@ -19,7 +19,8 @@ const MOST_ROWS_UNFOLDED = 40;
 function printedNumbers(spec, followers) {
   const printed = new Map();
   for (const { name, spec: control } of spec.controls.map((/** @type {string} */ id) => controls[id])) {
-    printed.set(name, { title: control.label || name, format: "" });
+    const title = control.kind === "resample" ? name : control.label || name; // a button's label is no noun
+    printed.set(name, { title, format: "" });
   }
   /** @param {string} name @param {string} format */
   const add = (name, format, title = name) => void (printed.has(name) || printed.set(name, { title, format }));

@@ -1,13 +1,13 @@
 /** What the early script leaves for the runtime. Each has a copy of this module, and either may be lost. */
 
+/** @type {any} */
+const bothScripts = window;
 /** @type {{acted: boolean, files: Map<string, Promise<any>>, takeOver: () => void}} */
-export const handover = /** @type {any} */ (
-  window.explorableHandover ??= {
-    acted: false, // whether the reader has done anything on this page
-    files: new Map(), // asked for early, by address
-    takeOver() {},
-  }
-);
+export const handover = (bothScripts.explorableHandover ??= {
+  acted: false, // whether the reader has done anything on this page
+  files: new Map(), // asked for early, by address
+  takeOver() {},
+});
 
 export const PATIENCE = 30_000;
 

@@ -37,16 +37,19 @@ function* sheetsOfTable(name, table, shown) {
   }
 }
 
-/** @param {any} spec @param {Frame} frame @returns {Sheet[]} The tables and surfaces that are tabulated or drawn. */
+/** @param {any} spec @param {Frame} frame @returns {Sheet[]} The rows that are tabulated or drawn, table by table. */
 export function tableSheets(spec, frame) {
-  const sources = spec.panels.flatMap((/** @type {any} */ panel) => Object.values(panel.sources));
-  const used = [...spec.readouts, ...sources].map((use) => use.field ?? use.name);
+  const drawn = spec.panels.flatMap((/** @type {any} */ panel) => Object.values(panel.sources));
+  const tabulated = spec.readouts.map((/** @type {any} */ readout) => ({ field: readout.name }));
   const rationed = rationedTables(spec);
-  return [...frame.tables]
-    .filter(([name]) => used.includes(name))
-    .flatMap(([name, table]) => [
-      ...sheetsOfTable(name, table, rowsInView(table, rationed.get(name) ?? {}, frame.setting)),
-    ]);
+  return [...frame.tables].flatMap(([name, table]) => {
+    const uses = rationed.has(name)
+      ? [rationed.get(name)]
+      : [...drawn, ...tabulated].filter((use) => use.field === name);
+    const rows = new Set(uses.flatMap((use) => rowsInView(table, use, frame.setting)));
+    const inOrder = [...rows].sort((a, b) => a - b);
+    return uses.length ? [...sheetsOfTable(name, table, inOrder)] : [];
+  });
 }
 
 /** @param {any} spec @param {Frame} frame @returns {string[]} The scalars that the charts are given. */

@@ -3,7 +3,7 @@ import { handover } from "./handover.js";
 
 const LONGEST_WAIT = 10_000;
 const INPUTS = "[data-control] :is(input, select), .answer input, [data-takeaway]";
-const BUTTONS = "[data-control] button, a[data-set]";
+const BUTTONS = 'a[data-set], [data-action]:not([data-action="forget"], [data-action="link"])';
 
 /** @type {(() => void)[]} Each makes one of the reader's moves again. */
 const moves = [];
@@ -38,7 +38,10 @@ function keepClick(event) {
   if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (apology.isConnected) return;
-  moves.push(() => target.click());
+  // Saved progress may turn Lock into Unlock meanwhile.
+  const wording = () => target.dataset.action && target.textContent;
+  const clicked = wording();
+  moves.push(() => wording() === clicked && target.click());
   noteMove(target);
 }
 

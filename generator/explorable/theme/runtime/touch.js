@@ -36,13 +36,18 @@ function noteDrag({ x, y }) {
   if (unproven && Math.abs(x - unproven.x) > Math.abs(y - unproven.y) + LEAST_DRAG) letThrough(["input"]);
 }
 
+/** The slider may still fire a change as the finger lifts. */
+function forgetScroll() {
+  const ended = unproven;
+  setTimeout(() => unproven === ended && (unproven = undefined));
+}
+
 export function steadySliders() {
   addEventListener("pointerdown", noteTouch, true);
   addEventListener("pointermove", noteDrag, true);
   addEventListener("pointerup", () => letThrough(["input", "change"]), true);
   addEventListener("input", holdBack, true);
   addEventListener("change", holdBack, true);
-  // A scroll cancels the pointer, and the slider may still fire a change as the finger lifts.
-  addEventListener("touchend", () => setTimeout((ended) => unproven === ended && (unproven = undefined), 0, unproven));
-  addEventListener("touchcancel", () => (unproven = undefined));
+  addEventListener("touchend", forgetScroll);
+  addEventListener("touchcancel", forgetScroll);
 }
