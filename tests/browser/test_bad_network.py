@@ -128,6 +128,17 @@ def test_one_retry_or_coming_back_online_mends_every_figure(read, kiln, cure):
     reader.forgive_failed_requests()
 
 
+def test_a_pinned_figure_waits_for_the_caption_that_goes_above_it(read, gallery):
+    html = (gallery / "charts.html").read_text(encoding="utf-8")
+    so_far = html[: html.index("<figcaption", html.index('class="pinned"'))]
+    reader = read(gallery, width=360, visit=False, java_script_enabled=False)
+    reader.page.route("**/charts.html", lambda route: route.fulfill(body=so_far, content_type="text/html"), times=1)
+    stage = reader.visit("charts.html").page.locator(".pinned .stage")
+    assert (stage.count(), stage.is_visible()) == (1, False)
+    reader.page.reload()
+    expect(stage).to_be_visible()
+
+
 @pytest.fixture(scope="module")
 def rebuilt(kiln_site, tmp_path_factory):
     """The same site with other numbers, and more text above the reader."""
