@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+TSC := .venv/node_modules/.bin/tsc
 
-.PHONY: site serve check test lint browser bench
+.PHONY: site serve check test quick lint browser bench
 
 site: $(INSTALLED)
 	$(BIN)/explorable build
@@ -16,10 +17,15 @@ check: $(INSTALLED)
 test: lint browser
 	$(BIN)/pytest --numprocesses auto --dist loadfile
 
-lint: $(INSTALLED)
+quick: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --dist worksteal tests/generator tests/authoring -m "not browser"
+
+lint: $(INSTALLED) $(TSC)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
+	$(TSC) --project generator
 
 browser: $(INSTALLED)
 	$(BIN)/python tests/support/get_browser.py
@@ -27,6 +33,10 @@ browser: $(INSTALLED)
 bench: browser
 	$(BIN)/pip install --quiet --requirement bench/requirements.txt --constraint requirements-dev.txt
 	$(BIN)/python bench/run.py
+
+# Only the lint of the runtime's JSDoc needs Node.
+$(TSC): | $(INSTALLED)
+	npm install --silent --no-save --no-audit --prefix .venv typescript@7.1.2
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv

@@ -9,12 +9,12 @@ from explorable.model.host import install
 if TYPE_CHECKING:
     from explorable import colors
     from explorable.errors import SiteError
+    from explorable.frames.surface import Surface
     from explorable.model.controls import Control, choice, play, probe, resample, slider, toggle
     from explorable.model.figures import Figure, claim, figure, panel, pick
     from explorable.model.layers import contour, heatmap, regions, table
     from explorable.model.readouts import equation, stat, tabulate, text
     from explorable.model.steps import Step, step
-    from explorable.model.surface import Surface
 
 __all__ = [
     "Control",
@@ -52,8 +52,15 @@ def __getattr__(name: str) -> Any:
     if name == "colors":
         return import_module("explorable.colors")
     if name in __all__:
-        for module in ("controls", "steps", "surface", "readouts", "layers", "figures"):
-            if found := vars(import_module(f"explorable.model.{module}")).get(name):
+        for module in (
+            "model.controls",
+            "model.steps",
+            "model.readouts",
+            "model.layers",
+            "model.figures",
+            "frames.surface",
+        ):
+            if found := vars(import_module(f"explorable.{module}")).get(name):
                 globals()[name] = found
                 return found
     raise AttributeError(f"module 'explorable' has no attribute {name!r}", name=name, obj=import_module(__name__))

@@ -12,12 +12,13 @@ from filelock import FileLock, Timeout
 
 from explorable.cache.last_catalog import last_catalog
 from explorable.cache.store import make_cache
-from explorable.catalog import Catalog
 from explorable.charts.files import Folders
-from explorable.charts.library import Figures
+from explorable.charts.maker import ChartMaker
 from explorable.config import Site, open_site
 from explorable.errors import Mistakes
+from explorable.frames.catalog import Catalog
 from explorable.pages.bodies import convert_pages
+from explorable.pages.figures import Figures
 from explorable.pages.layout import Layout
 from explorable.pages.sources import read_pages
 from explorable.pages.templates import Templates
@@ -51,10 +52,10 @@ def build(
 def assemble(request: Request, mistakes: Mistakes) -> Built:
     """Everything short of publishing. Raises once, with all the mistakes of all stages."""
     site, cache = request.site, request.cache
-    figures = Figures(cache, Folders(site.content, site.root), site.config.language)
-    catalog = compute(request, figures)
+    charts = ChartMaker(cache, Folders(site.content, site.root), site.config.language)
+    catalog = compute(request, charts)
     mistakes.extend(catalog.mistakes)
-    figures.compile(catalog, mistakes)
+    figures = Figures(catalog, {"chart": charts}, cache, mistakes)
     templates = Templates(site, cache)
     pages = read_pages(site, mistakes)
     bodies = convert_pages(site, pages, figures, templates, cache, mistakes)
@@ -68,13 +69,13 @@ def assemble(request: Request, mistakes: Mistakes) -> Built:
     return Built(figures, layout, gather_outputs(site, figures, bodies, page_files))
 
 
-def compute(request: Request, figures: Figures) -> Catalog:
+def compute(request: Request, charts: ChartMaker) -> Catalog:
     if not (modules := request.site.sources(".py")):
         return Catalog()
     catalog: Catalog | None = last_catalog(request.site, request.cache, request.present())
     if catalog is None:
         charts_likely = any(b"chart" in module.read_bytes() for module in modules)
-        catalog = ask(request, meanwhile=figures.warm_up if charts_likely else lambda: None)
+        catalog = ask(request, meanwhile=charts.warm_up if charts_likely else lambda: None)
     if catalog.disturbed:
         print("A file changed while steps were reading it, so they run again.", file=sys.stderr)
         catalog = ask(request)

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+)";\n', re.MULTILINE)
+_DECLARATION = re.compile(r"^(?:(?:async )?function\*?|class|const|let|var) ([\w$]+)", re.MULTILINE)
 
 
 @cache
@@ -19,7 +20,18 @@ def joined_script(entry: Path) -> bytes:
             joined[path] = re.sub(r"^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE)
 
     add(entry)
+    _refuse_shared_names(joined)
     return f'(() => {{\n"use strict";\n{squeeze("".join(joined.values()))}\n}})();\n'.encode()
+
+
+def _refuse_shared_names(modules: dict[Path, str]) -> None:
+    """Joined, the modules share one scope, where a second function of a name would silently replace the first."""
+    homes: dict[str, Path] = {}
+    for path, source in modules.items():
+        for name in _DECLARATION.findall(source):
+            if name in homes:
+                raise ValueError(f"{homes[name].name} and {path.name} both declare '{name}'")
+            homes[name] = path
 
 
 def squeeze(source: str) -> str:

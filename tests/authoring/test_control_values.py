@@ -62,7 +62,7 @@ def echo_figure(values, **options):
 def test_each_value_has_a_spelling_and_reaches_the_step(values, spellings, last_as_seen):
     figure = echo_figure(values)
     assert figure.at(pick=spellings[-1]) == {"seen": last_as_seen}
-    control = figure.controls["pick"]
+    (control,) = figure.steps[0].controls
     assert [control.spec.spelling(index) for index in range(len(spellings))] == spellings
     assert figure.at(pick=control.values[-1]) == {"seen": last_as_seen}
 

@@ -73,3 +73,30 @@ def test_a_footnote_that_only_a_lock_cites_is_behind_that_lock(site):
         assert {name for name, data in files.items() if word in data} == {fragment, f"offline/{fragment}.js"}
     assert b"BOTH" not in files[fragment]
     assert re.findall(rb'value="(\d)"><p>(\w+)', files["index.html"]) == [(b"1", b"ASKED"), (b"3", b"BOTH")]
+
+
+def test_the_values_behind_labels_are_published_only_where_they_are_used(site):
+    site.write({"content/m.py": """
+        import altair as alt
+        import explorable as ex
+
+        path = ex.choice({"North": "/PRIVATE/north.csv", "South": "/PRIVATE/south.csv"})
+        mystery = ex.slider({"A": 0.987654, "B": 0.5})
+        column = ex.choice({"Height": "CHARTED"})
+        rate = ex.slider({"slow": 0.111222, "fast": 0.333444})
+        gain = ex.slider({"low": 0.555666, "high": 0.777888})
+
+        @ex.step
+        def s(path, mystery, rate, gain):
+            return {"t": {"CHARTED": [len(path)]}}
+
+        chart = alt.Chart(ex.table("t")).transform_calculate(v="datum[column]").mark_point().encode(x="v:Q")
+        fig = ex.figure(s, chart=chart, alt="{path} at {rate:.1f}")
+    """})  # fmt: skip
+    site.write(
+        {"content/index.md": "# T\n\n:::{explorable} m.fig\n:::\n\n{value}`m.fig.mystery` {value}`m.fig.gain:.1f`"}
+    )
+    files = snapshot(site.build())
+    assert [name for name, data in files.items() if b"PRIVATE" in data or b"987654" in data] == []
+    assert all(value in files["index.html"] for value in (b'"CHARTED"', b"0.333444", b"0.777888"))
+    assert site.show("m.fig", path="South") == {"t": {"CHARTED": [18]}}

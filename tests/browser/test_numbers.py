@@ -10,7 +10,7 @@ import pytest
 
 from explorable import Surface
 from explorable.frames.scalars import encode_scalar
-from explorable.frames.surfaces import decode_surfaces, encode_surfaces
+from explorable.frames.surface_codes import decode_surfaces, encode_surfaces
 from explorable.frames.values import format_value
 
 AWKWARD = [0.0, -0.0, 0.5, 1.5, 2.5, 0.125, 2.675, 9.995, 999.5, 1e15, 1e16, 1e21, 1e22, 1e23, 1e-4, 1e-5, 5e-324]

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import explorable as ex
-from explorable.catalog import DEFAULT_TOLERANCE
 from explorable.check.values import Rule, differences
-from explorable.frames.surfaces import decode_surfaces, encode_surfaces
+from explorable.frames.catalog import DEFAULT_TOLERANCE
+from explorable.frames.surface_codes import decode_surfaces, encode_surfaces
 from support.sites import Site, snapshot
 
 MODULE = """

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from explorable.cache import store
 from explorable.cache.inputs import Present, States
-from explorable.catalog import Catalog, Packed
 from explorable.config import Site
 from explorable.digests import digest
+from explorable.frames.catalog import Catalog, Packed
 from explorable.load.libraries import generator_digest
 
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import cache
 
-from explorable.catalog import Json
 from explorable.charts.domains import Reach
 from explorable.charts.draft import Draft, in_every_group, space_ticks
 from explorable.charts.lettering import shortened, text_width, wrapped
@@ -11,6 +10,7 @@ from explorable.charts.poster import AxisShown, Scene
 from explorable.charts.sizes import by_width
 from explorable.charts.survey import extent_of
 from explorable.charts.theme import UPRIGHT
+from explorable.frames.catalog import Json
 
 LABEL_GAP = 4
 TURNED_ROOM, LEAST_SIDE_ROOM, SIDE_SHARE = 130, 130, 0.35

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from explorable.catalog import Json
 from explorable.charts.draft import Draft
 from explorable.charts.engine import ChartFailure
 from explorable.charts.rows import columns_for, field_at, parameter_value, rows_in_view
 from explorable.errors import SiteError
+from explorable.frames.catalog import Json
 from explorable.frames.settings import ControlSpec, Grid, Setting, count_settings, describe, parents_first
 
 # Past these, settings are sampled.

@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from explorable.catalog import Json, Source
 from explorable.charts.cases import Cases, spread
 from explorable.charts.domains import Reach
 from explorable.charts.draft import Draft, Inputs, Trace, dataset_of, marks, split_domain, transforms, update_of
-from explorable.charts.expressions import cannot_fail, columns_in, expressions, names_in, nodes, without_columns
 from explorable.charts.extremes import Question
 from explorable.charts.poster import Scene, Stage
 from explorable.charts.survey import Answer, survey
 from explorable.errors import SiteError
+from explorable.expressions import cannot_fail, columns_in, expressions, names_in, nodes, without_columns
+from explorable.frames.catalog import Json, Source
 from explorable.frames.settings import Setting
 
 # The parts of a composite mark, which may well be empty: a box plot need have no outliers.

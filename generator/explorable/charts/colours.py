@@ -3,11 +3,11 @@
 import colorsys
 
 from explorable import colors
-from explorable.catalog import Json
 from explorable.charts.domains import Reach
 from explorable.charts.draft import Draft, marks, update_of
-from explorable.charts.expressions import nodes
 from explorable.charts.poster import Scene
+from explorable.expressions import nodes
+from explorable.frames.catalog import Json
 
 # After the theme's eight. They are of middling lightness, so that they show on a light and on a dark page.
 MORE_CATEGORIES = ("#8c5a3c", "#f08cb4", "#7cb342", "#6a5acd", "#00b8c4", "#f0b27a", "#6b7a1e", "#e8503a", "#b39ddb")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from explorable.catalog import ChartSpec, Json, Source
-from explorable.charts.expressions import columns_in, nodes
 from explorable.charts.views import FACET_CHANNELS, Layer, layers
 from explorable.errors import Mistakes, SiteError
+from explorable.expressions import columns_in, nodes
+from explorable.frames.catalog import ChartSpec, Json, Source
 from explorable.frames.decode import decode_field
 from explorable.frames.scalars import LARGEST_EXACT
 from explorable.frames.values import Values

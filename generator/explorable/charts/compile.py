@@ -1,11 +1,12 @@
 """From a panel's Vega-Lite to all that a page needs to show it, stage by stage."""
 
 import re
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass
 
-from explorable.catalog import ChartSpec, FigureSpec, Json, Source
+import orjson
+
 from explorable.charts import checks
+from explorable.charts.bundle import NEEDS_RARE_TRANSFORMS
 from explorable.charts.colours import colour_every_category, has_own_background
 from explorable.charts.domains import hold_bins, hold_scales
 from explorable.charts.draft import Draft
@@ -13,46 +14,30 @@ from explorable.charts.feeds import with_feeds
 from explorable.charts.files import vet_addresses
 from explorable.charts.fitting import fit, is_steady, least_width
 from explorable.charts.legends import set_legends_out
+from explorable.charts.plotted import plotted_tables
 from explorable.charts.pointing import checked_pick, defer_tooltips
-from explorable.charts.poster import SITE_ROOT, Stage, as_poster, without_guides
+from explorable.charts.poster import Stage, as_poster, without_guides
 from explorable.charts.sizes import GAP, WIDE, Box
 from explorable.charts.surfaces import draw_surfaces
 from explorable.charts.translate import Workshop, translate
-from explorable.errors import Mistakes, SiteError, suggest
+from explorable.errors import SiteError, suggest
+from explorable.frames.catalog import ChartSpec, Json
 from explorable.frames.values import Values
+from explorable.panels import Panel
 
 THUMBNAIL = (260, 150)
 
 
 @dataclass
-class Panel:
-    vega_lite: Json
-    runtime: Json  # what the runtime's chart.js needs
-    share: int  # percent of the row
-    heights: tuple[int, int] | None  # wide and on a phone; None for a chart that sizes itself
-    least_width: int  # for such a chart
-    own_colours: bool
-    posters: list[str]
-    files: dict[str, Path]  # images and linked files, by path in the site
-
-    def seen_from(self, root: str) -> "Panel":
-        """For a page from which `root` leads to the site's root."""
-        return replace(self, posters=[poster.replace(SITE_ROOT, root) for poster in self.posters])
+class ChartPanel(Panel):
+    needs_rare_transforms: bool
 
 
-def compile_figure(values: Values, workshop: Workshop) -> list[Panel]:
-    figure = values.figure
-    mistakes = Mistakes()
-    panels = []
-    total = sum(panel.share for panel in figure.panels)
-    for panel in figure.panels:
-        with mistakes.at(figure.place, f"figure '{figure.id}': "):
-            try:
-                panels.append(_compile_panel(panel, values, panel.share / total, workshop))
-            except SiteError as error:
-                raise _in_the_authors_terms(error, values) from None
-    mistakes.raise_if_any()
-    return panels
+def compile_chart(spec: ChartSpec, values: Values, share: float, workshop: Workshop) -> Panel:
+    try:
+        return _compile(spec, values, share, workshop)
+    except SiteError as error:
+        raise _in_the_authors_terms(error, values) from None
 
 
 def _in_the_authors_terms(error: SiteError, values: Values) -> SiteError:
@@ -62,16 +47,15 @@ def _in_the_authors_terms(error: SiteError, values: Values) -> SiteError:
     return error
 
 
-def thumbnail(figure: FigureSpec, panel: Panel, workshop: Workshop) -> str:
-    runtime, values = panel.runtime, Values(figure)
-    sources = {name: Source(**source) for name, source in runtime["sources"].items()}
+def thumbnail(panel: Panel, values: Values, workshop: Workshop) -> str:
+    runtime = panel.runtime
     vega = without_guides(runtime["vega"])
-    draft = Draft(vega, sources, runtime["params"], values, workshop.engine, runtime["fluid"], runtime["menus"])
+    draft = Draft(vega, panel.sources, runtime["params"], values, workshop.engine, runtime["fluid"], runtime["menus"])
     stage = Stage(draft, runtime["feeds"], runtime["keepsView"], steady=False, addresses=runtime["addresses"])
     return as_poster(stage.scenes([values.setting], THUMBNAIL if draft.fluid else None)[0].svg)
 
 
-def _compile_panel(panel: ChartSpec, values: Values, share: float, workshop: Workshop) -> Panel:
+def _compile(panel: ChartSpec, values: Values, share: float, workshop: Workshop) -> Panel:
     vega_lite, wanted, draft = translate(panel, values, workshop)
     pick = checked_pick(panel.pick, draft)
     addresses = vet_addresses(draft, workshop.folders)
@@ -112,13 +96,24 @@ def _compile_panel(panel: ChartSpec, values: Values, share: float, workshop: Wor
         "mostWidth": box.most_width,
     }
     posters = [as_poster(scene.svg) for scene in scenes]
-    return Panel(
-        vega_lite,
-        runtime,
-        round(100 * share),
-        box.heights,
-        0 if draft.fluid else least_width(posters[0], draft),
-        has_own_background(draft.vega),
-        posters,
-        addresses.files,
+    return ChartPanel(
+        kind=panel.kind,
+        runtime=runtime,
+        posters=posters,
+        share=round(100 * share),
+        heights=box.heights,
+        least_width=0 if draft.fluid else least_width(posters[0], draft),
+        own_colours=has_own_background(draft.vega),
+        sources=draft.sources,
+        valued_controls=_valued_controls(draft, panel.pick or {}),
+        tables=plotted_tables(draft),
+        files=addresses.files,
+        committed={"vl.json": vega_lite},
+        needs_rare_transforms=bool(NEEDS_RARE_TRANSFORMS.search(orjson.dumps(runtime))),
     )
+
+
+def _valued_controls(draft: Draft, pick: Json) -> set[str]:
+    parameters = {control.id for name, control in draft.values.controls.items() if name in draft.params.values()}
+    cursors = {source.control for source in draft.sources.values() if source.by in ("size", "value", "count")}
+    return parameters | cursors | {pick[axis] for axis in ("x", "y") if axis in pick}

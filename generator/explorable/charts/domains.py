@@ -12,11 +12,11 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorable.catalog import Json
 from explorable.charts.draft import DISCRETE_SCALES, Draft, marks, split_domain, update_of
-from explorable.charts.expressions import names_in, nodes
 from explorable.charts.extremes import Question
 from explorable.charts.survey import Answer, extent_of, survey
+from explorable.expressions import names_in, nodes
+from explorable.frames.catalog import Json
 from explorable.frames.orders import agrees, merge_orders
 from explorable.frames.settings import Setting
 

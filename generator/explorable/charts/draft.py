@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from explorable.catalog import Json, Source
 from explorable.charts.engine import Engine
+from explorable.frames.catalog import Json, Source
 from explorable.frames.values import Values
 
 DISCRETE_SCALES = ("ordinal", "band", "point")

@@ -14,10 +14,10 @@ from typing import Any
 
 import orjson
 
-from explorable.catalog import Json
 from explorable.charts.bundle import NEEDS_RARE_TRANSFORMS, VEGA_LITE
 from explorable.charts.lettering import FONT_METRICS
 from explorable.errors import SiteError
+from explorable.frames.catalog import Json
 from explorable.scripts import joined_script
 
 REHEARSAL = Path(__file__).with_name("rehearsal") / "main.js"

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from explorable.catalog import Json, Source
 from explorable.charts.cases import Cases
 from explorable.charts.columns import for_vega, unescaped
 from explorable.charts.draft import with_inputs
 from explorable.charts.painting import stored_corners
+from explorable.frames.catalog import Json, Source
 from explorable.frames.decode import decode_column
 from explorable.frames.settings import Setting
 

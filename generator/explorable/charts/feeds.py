@@ -7,7 +7,6 @@ The plain way is a new view for each frame. There are two shortcuts, each for a 
 2. Where nothing remembers rows, a feed is filled without being emptied first, and marks keep their SVG elements.
 """
 
-from explorable.catalog import Json
 from explorable.charts.draft import (
     DISCRETE_SCALES,
     Draft,
@@ -16,6 +15,7 @@ from explorable.charts.draft import (
     marks,
     split_domain,
 )
+from explorable.frames.catalog import Json
 
 # Given new rows for all of their old ones, these keep nothing.
 FORGETFUL = {"filter", "formula", "fold", "window", "stack", "lookup", "isocontour"}

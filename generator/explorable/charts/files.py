@@ -8,12 +8,12 @@ from urllib.parse import quote, unquote, urlsplit
 
 import orjson
 
-from explorable.catalog import Json
 from explorable.charts.draft import Draft, dataset_of, marks, update_of, with_inputs
-from explorable.charts.expressions import nodes
 from explorable.charts.extremes import Question
 from explorable.charts.survey import survey
 from explorable.errors import Place, SiteError, read_text, shown_path
+from explorable.expressions import nodes
+from explorable.frames.catalog import Json
 from explorable.public import public_file
 
 LINK_SCHEMES = ("http", "https", "mailto", "tel")

@@ -10,10 +10,10 @@ from explorable.charts.axes import fit_labels, print_years
 from explorable.charts.colours import keep_text_readable
 from explorable.charts.domains import Reach
 from explorable.charts.draft import Draft, Trace, in_every_group, marks
-from explorable.charts.expressions import names_in
 from explorable.charts.legends import fit_legends
 from explorable.charts.poster import Scene, Stage
 from explorable.charts.sizes import PHONE, WIDTHS, Box, reserve_room
+from explorable.expressions import names_in
 
 MOST_REHEARSALS = 6
 SMALLEST_GROWTH = 8

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from explorable.catalog import Json
 from explorable.charts.axes import FONT_SLACK, relabel
 from explorable.charts.domains import Reach
 from explorable.charts.draft import in_every_group
 from explorable.charts.lettering import shortened, text_width
 from explorable.charts.poster import LegendShown, Scene
 from explorable.charts.sizes import by_width
+from explorable.frames.catalog import Json
 
 VEGAS_LABEL_LIMIT, VEGAS_PADDING = 160, 10
 MOST_SIDE_SHARE = 0.3  # a legend that would take more of the width moves above the plot

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from explorable.catalog import Json, Source
+from explorable.frames.catalog import Json, Source
 from explorable.frames.decode import decode_field
 from explorable.frames.values import Values
 
@@ -52,7 +52,7 @@ def surface_row(source: Source, surface: Any, paint: bool) -> Json:
 
 def stored_corners(stored: Json, source: Source) -> Json:
     """The columns that place a stored field's surfaces, without decoding their values."""
-    from explorable.frames.surfaces import surface_headers
+    from explorable.frames.surface_codes import surface_headers
 
     columns = stored.get("columns", ())
     blobs = [cells for name, kind, cells in columns if (name, kind) == (source.column, "surface")]

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from explorable.catalog import Json, Source
-from explorable.charts.expressions import RESERVED, names_in, nodes, rename, renamed
 from explorable.charts.rows import parameter_value
 from explorable.charts.views import views
 from explorable.errors import SiteError
+from explorable.expressions import RESERVED, names_in, nodes, rename, renamed
+from explorable.frames.catalog import Json, Source
 from explorable.frames.values import Values
 
 

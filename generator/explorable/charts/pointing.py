@@ -1,9 +1,9 @@
 """What a pointer can do on a chart: show tooltips, and pick the values of controls."""
 
-from explorable.catalog import Json
 from explorable.charts.draft import Draft, dataset_of, marks, update_of, with_inputs
-from explorable.charts.expressions import names_in, nodes
 from explorable.errors import SiteError
+from explorable.expressions import names_in, nodes
+from explorable.frames.catalog import Json
 
 
 def defer_tooltips(draft: Draft) -> None:

@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorable.catalog import Json
 from explorable.charts.cases import Cases
 from explorable.charts.draft import Draft
 from explorable.charts.theme import FONT
 from explorable.digests import short_digest
+from explorable.frames.catalog import Json
 from explorable.frames.settings import Setting
+from explorable.panels import SITE_ROOT
 
 Size = tuple[int, int] | None  # None for a chart that sizes itself
-SITE_ROOT = "\0root/"  # in a poster's addresses, until a page says where that is
 
 _TAG = re.compile(r"<[^>]+>")
 _NOISE = re.compile(

@@ -4,7 +4,6 @@ import copy
 import json
 from collections.abc import Callable
 
-from explorable.catalog import Json
 from explorable.charts.draft import (
     DISCRETE_SCALES,
     Draft,
@@ -15,9 +14,10 @@ from explorable.charts.draft import (
     transforms,
     update_of,
 )
-from explorable.charts.expressions import nodes
 from explorable.charts.views import layers, views
 from explorable.errors import SiteError
+from explorable.expressions import nodes
+from explorable.frames.catalog import Json
 
 # These keep their groups in a plain object, where the word "constructor" is taken already.
 GROUPED_IN_OBJECTS = {"stack", "window", "impute", "kde", "quantile", "regression", "loess"}

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from explorable.catalog import Json, Source
 from explorable.charts.columns import for_vega
 from explorable.charts.painting import surface_row
+from explorable.frames.catalog import Json, Source
 from explorable.frames.decode import decode_field
 from explorable.frames.settings import Setting
 from explorable.frames.values import Values

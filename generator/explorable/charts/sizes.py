@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from explorable.catalog import ChartSpec, Json
 from explorable.charts.domains import Reach
 from explorable.charts.draft import DISCRETE_SCALES
 from explorable.charts.poster import Scene, Size
 from explorable.charts.views import views
+from explorable.frames.catalog import ChartSpec, Json
 
 # These match styles/figures.css.
 WIDE, PHONE, GAP = 860, 328, 20

@@ -4,9 +4,9 @@ import json
 import math
 
 from explorable import colors
-from explorable.catalog import Json, Source
 from explorable.charts.draft import marks, with_inputs
 from explorable.charts.views import layers
+from explorable.frames.catalog import Json, Source
 
 
 def title_surfaces(vega_lite: Json, sources: dict[str, Source]) -> None:

@@ -7,11 +7,11 @@ where that can be proved.
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorable.catalog import Json
 from explorable.charts.cases import Cases
 from explorable.charts.draft import Draft, Inputs, Trace
 from explorable.charts.extremes import Extremes, Question
 from explorable.charts.feeds import with_feeds
+from explorable.frames.catalog import Json
 from explorable.frames.settings import Setting
 
 

@@ -1,8 +1,8 @@
 """The Vega-Lite configuration that every chart starts from. Whatever the author configures wins over it."""
 
 from explorable import colors
-from explorable.catalog import Json
 from explorable.charts.engine import date_names, named_theme
+from explorable.frames.catalog import Json
 
 # Posters are laid out with Arial's widths, which Liberation Sans shares, so nothing moves when Vega wakes.
 FONT = "Arial, Liberation Sans, Helvetica, sans-serif"

@@ -3,12 +3,10 @@
 import copy
 from dataclasses import dataclass, replace
 
-from explorable.catalog import ChartSpec, Json, Source
 from explorable.charts import repairs
 from explorable.charts.columns import Columns, refuse_missing_columns
 from explorable.charts.draft import Draft, in_every_group, with_inputs
 from explorable.charts.engine import Engine, compile_vega_lite
-from explorable.charts.expressions import nodes
 from explorable.charts.files import Folders, read_data_files
 from explorable.charts.painting import with_colours
 from explorable.charts.parameters import bind_parameters
@@ -17,6 +15,8 @@ from explorable.charts.surfaces import title_surfaces
 from explorable.charts.theme import configuration
 from explorable.charts.views import is_one_plot, views
 from explorable.errors import Mistakes, SiteError, suggest
+from explorable.expressions import nodes
+from explorable.frames.catalog import ChartSpec, Json, Source
 from explorable.frames.values import Values
 
 DEFAULT_WIDTH = 600

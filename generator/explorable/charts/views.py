@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from explorable.catalog import Json
+from explorable.frames.catalog import Json
 
 FACET_CHANNELS = ("row", "column", "facet")
 

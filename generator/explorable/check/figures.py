@@ -8,10 +8,10 @@ from pathlib import Path
 
 import orjson
 
-from explorable.catalog import DEFAULT_TOLERANCE, Catalog, Json
 from explorable.check.report import Finding
 from explorable.check.values import NOTHING, Rule, differences, largest_of
 from explorable.errors import SiteError
+from explorable.frames.catalog import DEFAULT_TOLERANCE, Catalog, Json
 from explorable.frames.decode import decode_field
 from explorable.frames.reader import Frames, StepFrames, read_json
 from explorable.frames.scalars import decode_scalar

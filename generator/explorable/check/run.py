@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorable.build import Built, assemble, workspace
-from explorable.catalog import DEFAULT_TOLERANCE, Catalog
 from explorable.check.figures import UNREADABLE, chunk_paths, compare_facts, compare_frames, compare_spec
 from explorable.check.pages import compare_page, without_hash
 from explorable.check.report import REPORT_MARK, Finding, Report
 from explorable.check.values import Rule
 from explorable.config import open_site
 from explorable.errors import Mistakes, SiteError
+from explorable.frames.catalog import DEFAULT_TOLERANCE, Catalog
 from explorable.frames.reader import Frames, read_json
 from explorable.publish.folder import list_files, owned_files, refuse_overwriting
 from explorable.publish.outputs import FACTS, LEDGER, MARK, chunk_files, cited_facts, content_of

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from explorable.catalog import DEFAULT_TOLERANCE
+from explorable.frames.catalog import DEFAULT_TOLERANCE
 
 NOTHING = "(nothing)"
 SINGLE_PRECISION = 1e-6  # about eight of float32's rounding steps

@@ -5,14 +5,16 @@ from html import escape
 from pathlib import Path
 
 from explorable.cache.things import Things
-from explorable.catalog import Catalog
 from explorable.charts.files import Folders
-from explorable.charts.library import Figures
+from explorable.charts.maker import ChartMaker
 from explorable.commands.export import single_figure
 from explorable.config import Config, Site, default_labels
+from explorable.errors import Mistakes
+from explorable.frames.catalog import Catalog
 from explorable.load.figures import LoadedFigure
 from explorable.load.graph import Graph, admit
 from explorable.pages.assets import script
+from explorable.pages.figures import Figures
 from explorable.pages.layout import Layout
 from explorable.pages.templates import Templates
 from explorable.sweep.gather import gather
@@ -28,9 +30,10 @@ def notebook_html(figure: LoadedFigure) -> str:
         folder = Path(name)
         site = Site(folder, Config(labels=default_labels()))
         catalog = _compute(figure, folder, site.config.max_settings)
-        figures = Figures(folder, Folders(Path.cwd(), Path.cwd()), site.config.language)
-        figures.compile(catalog, catalog.mistakes)
-        catalog.mistakes.raise_if_any()
+        charts = ChartMaker(folder, Folders(Path.cwd(), Path.cwd()), site.config.language)
+        mistakes = Mistakes()
+        figures = Figures(catalog, {"chart": charts}, folder, mistakes)
+        mistakes.raise_if_any()
         page = single_figure(Layout(site, [], [], figures, Templates(site, folder)), figure.id)
     # Where the notebook runs no scripts of its own outputs, the frame keeps this height.
     height = 130 + 40 * len(figure.controls) + 70 * bool(figure.spec.readouts)

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from explorable.catalog import Field, Json
 from explorable.errors import SiteError, abridge
+from explorable.frames.catalog import Field, Json
 from explorable.frames.decode import decode_column
 from explorable.frames.reader import StepFrames
 from explorable.frames.scalars import LARGEST_EXACT, spell

@@ -22,7 +22,7 @@ def decode_field(stored: Any) -> Any:
 
 def decode_column(kind: str, cells: Any) -> list[Any]:
     if kind == "surface":
-        from explorable.frames.surfaces import decode_surfaces
+        from explorable.frames.surface_codes import decode_surfaces
 
         return list(decode_surfaces(cells))
     return [decode_scalar(cell) for cell in cells] if kind in ("int", "mixed") else list(cells)

@@ -11,8 +11,8 @@ import orjson
 
 from explorable.errors import SiteError
 from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, date_text, encode_scalar, on_one_clock, plain
-from explorable.frames.surfaces import encode_surfaces
-from explorable.model.surface import Surface
+from explorable.frames.surface import Surface
+from explorable.frames.surface_codes import encode_surfaces
 
 TABLE_HINT = "A table is a dict of columns, a list of rows, or a pandas or Polars frame."
 

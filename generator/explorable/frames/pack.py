@@ -9,8 +9,8 @@ from typing import Any
 
 import orjson
 
-from explorable.catalog import Field, Packed
 from explorable.errors import SiteError
+from explorable.frames.catalog import Field, Packed
 from explorable.frames.decode import decode_column, kind_of
 from explorable.frames.orders import merge_orders
 from explorable.frames.scalars import decode_scalar

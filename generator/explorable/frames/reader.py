@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
-from explorable.catalog import FigureSpec, Json
 from explorable.errors import SiteError
+from explorable.frames.catalog import FigureSpec, Json
 from explorable.frames.decode import decode_field
 from explorable.frames.settings import ControlSpec, Grid, Setting
 

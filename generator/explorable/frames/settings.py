@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -78,6 +78,10 @@ class ControlSpec:
         where = f" at this setting of '{self.parent.rpartition('.')[2]}'" if self.parent else ""
         hint = suggest(spelling, known) if spelling[:1].isalpha() or not known else f"Its values: {abridge(known)}."
         raise SiteError(f"the control '{self.name}' has no value '{spelling}'{where}", hint)
+
+    def without_values(self) -> "ControlSpec":
+        """What stands behind a label may be private, such as a path."""
+        return replace(self, values=self.labels) if self.labels else self
 
     def to_json(self) -> dict[str, Any]:
         values: Any

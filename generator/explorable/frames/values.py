@@ -7,8 +7,8 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
-from explorable.catalog import Field, FigureSpec
 from explorable.errors import SiteError, suggest
+from explorable.frames.catalog import Field, FigureSpec
 from explorable.frames.cursors import Cursor, find_cursor, refuse_several_values
 from explorable.frames.plurals import inflect, split_plural
 from explorable.frames.reader import Frames, StepFrames

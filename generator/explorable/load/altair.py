@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from explorable.catalog import Json
-from explorable.charts.expressions import nodes
 from explorable.errors import SiteError
+from explorable.expressions import nodes
+from explorable.frames.catalog import Json
 from explorable.frames.encode import category_orders
 from explorable.frames.scalars import on_one_clock, plain
 from explorable.model.layers import SOURCE_MARK

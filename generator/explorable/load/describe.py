@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorable.catalog import ChartSpec, FigureSpec, Json, Source
+from explorable.frames.catalog import ChartSpec, FigureSpec, Json, Source
 from explorable.load.altair import ReadChart
 from explorable.model.controls import Control, by_serial
 from explorable.model.figures import Figure, Panel, Pick

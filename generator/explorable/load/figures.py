@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from explorable.catalog import FigureSpec
-from explorable.charts.expressions import RESERVED, names_in, nodes
 from explorable.errors import Mistakes, SiteError
+from explorable.expressions import RESERVED, names_in, nodes
+from explorable.frames.catalog import FigureSpec
 from explorable.frames.settings import Setting, resolve
 from explorable.frames.values import template_parts
 from explorable.load.altair import ReadChart, read_chart

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from explorable.catalog import Catalog
 from explorable.errors import Mistakes, SiteError
+from explorable.frames.catalog import Catalog
 from explorable.frames.settings import count_settings
 from explorable.load.figures import LoadedFigure, load_figure
 from explorable.load.modules import import_site

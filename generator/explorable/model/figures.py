@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from explorable.catalog import DEFAULT_TOLERANCE
 from explorable.errors import SiteError
+from explorable.frames.catalog import DEFAULT_TOLERANCE
 from explorable.model.controls import Control
 from explorable.model.host import current_host
 from explorable.model.readouts import Readout

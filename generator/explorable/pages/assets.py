@@ -7,11 +7,11 @@ from pathlib import Path
 
 from explorable import colors
 from explorable.cache.store import Memo
-from explorable.charts.compile import Panel
 from explorable.config import THEME, Site
 from explorable.digests import digest
 from explorable.errors import read_text
 from explorable.pages.readouts import COLOR_NAMES
+from explorable.panels import Panel
 from explorable.scripts import joined_script, squeeze
 
 STYLE_ORDER = {"tokens": -3, "layout": -2, "prose": -1, "print": 1}  # the rest go in between, by name

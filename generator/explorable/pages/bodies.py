@@ -5,12 +5,12 @@ from pathlib import Path
 import orjson
 
 from explorable.cache.store import Memo
-from explorable.charts.library import Figures
 from explorable.config import Site
 from explorable.digests import digest
 from explorable.errors import Mistakes, SiteError, suggest
 from explorable.load.libraries import generator_digest, installed_digest
 from explorable.pages.context import Body, Context
+from explorable.pages.figures import Figures
 from explorable.pages.sources import PageSource
 from explorable.pages.templates import Templates
 from explorable.public import public_file, refuse_private
@@ -38,9 +38,9 @@ def convert_pages(
             return False
 
     def converted(page: PageSource) -> tuple[Body, str | None]:
-        from explorable.pages.convert import convert
+        from explorable.pages.convert import convert, render_tokens
 
-        context = Context(site, page, figures, templates)
+        context = Context(site, page, figures, templates, render_tokens)
         body = convert(context)
         mistakes.extend(context.mistakes)
         return body, None if context.mistakes or context.broken else python

@@ -1,6 +1,6 @@
 """What is known and gathered while one page's Markdown is converted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,19 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from explorable.catalog import FigureSpec, Json
 from explorable.config import Site
 from explorable.digests import digest
 from explorable.errors import Mistakes, Place, SiteError, suggest
+from explorable.frames.catalog import FigureSpec, Json
+from explorable.frames.scalars import decode_scalar
 from explorable.frames.settings import ControlSpec
+from explorable.pages.figures import Figures
 from explorable.pages.sources import PageSource
 from explorable.pages.templates import Templates
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-    from explorable.charts.library import Figures
-
+Renderer = Callable[[Sequence["Token"], "Context"], str]
 CONTENTS_MARK = "<!--\0contents-->"  # Markdown never lets a NUL through, so no page can write this by chance
 
 
@@ -41,6 +42,7 @@ class Body:
     first_figure: str = ""  # the first that is shown outside any lock
     first_chunks: list[str] = field(default_factory=list)  # its default frame, by path in dist/
     controls: set[str] = field(default_factory=set)
+    valued_controls: set[str] = field(default_factory=set)  # those whose values, and not just labels, the text uses
     counted: set[str] = field(default_factory=set)  # controls whose tried values a hint or a count needs
     facts: dict[str, Json] = field(default_factory=dict)
     fragments: dict[str, bytes] = field(default_factory=dict)  # what locks hold back, by path in dist/
@@ -54,7 +56,11 @@ class AlreadyReported(SiteError):
 
 
 class Context:
-    def __init__(self, site: Site, page: PageSource, figures: "Figures", templates: Templates) -> None:
+    def __init__(
+        self, site: Site, page: PageSource, figures: Figures, templates: Templates, renderer: Renderer
+    ) -> None:
+        """`renderer` is convert.py's, whose rules call back into the context."""
+        self._renderer = renderer
         self.site, self.page, self.figures, self.templates = site, page, figures, templates
         self.catalog = figures.catalog
         self.body = Body()
@@ -98,9 +104,7 @@ class Context:
             self._searchable = before
 
     def render(self, tokens: Sequence["Token"]) -> Markup:
-        from explorable.pages.convert import render_tokens
-
-        return Markup(render_tokens(tokens, self))
+        return Markup(self._renderer(tokens, self))
 
     def rehearse(self, tokens: Sequence["Token"]) -> None:
         """Find the mistakes in text that the page leaves out, without letting it into the outline or the search."""
@@ -169,8 +173,6 @@ class Context:
         )
 
     def fact(self, step: str, name: str) -> Any:
-        from explorable.frames.scalars import decode_scalar
-
         scalars = self.catalog.facts[step]
         if name not in scalars:
             raise SiteError(f"the step '{step}' returns no scalar '{name}'", suggest(name, scalars))

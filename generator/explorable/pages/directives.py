@@ -155,6 +155,8 @@ def when(block: Directive, context: Context) -> Markup:
         return context.render(shown)
     values = context.figures.values(context.figure(owner).id)
     found = values.controls.get(name)
+    if found:
+        context.body.valued_controls.add(found.id)
     now = holds(found.value(values.setting[found.id]) if found else values.value(name)[0])
     with context.unsearchable(not now):
         if_so = context.render(yes)

@@ -9,17 +9,16 @@ from urllib.parse import quote
 import orjson
 from markupsafe import Markup
 
-from explorable.catalog import Json
-from explorable.charts.library import Figures
-from explorable.charts.poster import SITE_ROOT
 from explorable.config import THEME, Site
 from explorable.digests import short_digest
 from explorable.errors import Mistakes
+from explorable.frames.catalog import Json
 from explorable.pages import assets
 from explorable.pages.context import CONTENTS_MARK, Body, Context
+from explorable.pages.figures import Figures
 from explorable.pages.sources import PageSource
-from explorable.pages.telling import telling_tables
 from explorable.pages.templates import Templates
+from explorable.panels import SITE_ROOT
 
 LONGEST_MENU = 60  # past this a page lists only its neighbours, or the site's size would grow with its square
 ALL_PAGES = "all-pages.html"
@@ -62,7 +61,7 @@ class Layout:
             "style": self._asset("style", "css", assets.stylesheet(site, panels)),
             "script": self._asset("runtime", "js", runtime),
             "early": self._asset("early", "js", early),
-            "vega": self._asset("vega", "js", figures.vega) if panels else "",
+            "vega": self._asset("vega", "js", vega) if (vega := figures.script("chart")) else "",
         }
         sections = [[entry.url, entry.title, body.sections] for entry, body in zip(self.entries, bodies, strict=True)]
         self.files["assets/search.json"] = orjson.dumps(sections)  # no hash, or one edit would change every page
@@ -111,9 +110,10 @@ class Layout:
         return page, self.figures.remember(id, f"embed {self.templates.digest}", lambda: self._embedded(id, page))
 
     def _embedded(self, id: str, page: PageSource) -> Body:
+        from explorable.pages.convert import render_tokens
         from explorable.pages.directives import Directive, explorable
 
-        context = Context(self.site, page, self.figures, self.templates)
+        context = Context(self.site, page, self.figures, self.templates, render_tokens)
         context.body.html = explorable(Directive("explorable", id, {}, [], ""), context)
         context.body.title = self.figures.values(id).fill(self.figures.catalog.figures[id].alt) or id
         return context.body
@@ -160,7 +160,7 @@ class Layout:
             data=Markup(data),
             pages=self.entries,
             first_files=[page.root + quote(path) for path in self._first_files(body)],
-            needs_vega=bool(self.figures.panels.get(body.first_figure)),
+            needs_vega="chart" in self.figures.kinds(body.first_figure),
             **variables,
         )
 
@@ -178,12 +178,14 @@ class Layout:
     def runtime_data(self, page: PageSource, body: Body) -> Json:
         specs = self.figures.catalog.figures
         sources = [source for id in body.figures for panel in specs[id].panels for source in panel.sources.values()]
+        controls = [self.figures.catalog.controls[id] for id in sorted(body.controls)]
+        valued = body.valued_controls.union(*map(self.figures.valued_controls, body.figures))
         return {
             "root": page.root,
             "page": page.path,
             "version": self._version(body),
             "vega": self.assets["vega"],
-            "controls": [self.figures.catalog.controls[id].to_json() for id in sorted(body.controls)],
+            "controls": [(one if one.id in valued else one.without_values()).to_json() for one in controls],
             "counted": sorted(body.counted | {one.control for one in sources if one.rows == "tried"}),
             "figures": {id: self._figure_data(id) for id in body.figures},
             "labels": assets.script_labels(self.site.config.labels),
@@ -194,7 +196,8 @@ class Layout:
         return {
             "path": self.figures.runtime_file(id)[0],
             "controls": [control.id for control in figure.controls],
-            "tables": self.figures.remember(id, "tables", lambda: telling_tables(figure, self.figures.panels[id])),
+            "tables": self.figures.tables(id),
+            "panels": self.figures.kinds(id),
         }
 
 

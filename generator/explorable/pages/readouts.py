@@ -3,8 +3,8 @@
 from markupsafe import Markup
 
 from explorable import colors
-from explorable.catalog import Json
 from explorable.errors import Mistakes, SiteError, suggest
+from explorable.frames.catalog import Json
 from explorable.frames.values import Values, format_value, template_parts
 from explorable.pages.maths import render_maths
 from explorable.pages.tables import rounded_texts

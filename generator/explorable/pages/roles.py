@@ -17,7 +17,10 @@ def value(content: str, context: Context, tag: str = "span") -> Markup:
     reference, _, spec = content.partition(":")
     owner, name = context.split(reference.strip())
     if owner in context.catalog.figures:
-        return live_value(context.figures.values(context.figure(owner).id), name, spec, tag)
+        values = context.figures.values(context.figure(owner).id)
+        if spec and name in values.controls:
+            context.body.valued_controls.add(values.controls[name].id)
+        return live_value(values, name, spec, tag)
     text = format_value(context.fact(owner, name), spec)
     return Markup('<{0} data-value="{1}.{2}">{3}</{0}>').format(
         tag, owner, name, text.replace("-", "−") if tag == "mn" else text

@@ -29,7 +29,7 @@ class Templates:
     def _environment(self) -> "Environment":
         import jinja2
 
-        from explorable.pages.compiled import CompiledTemplates
+        from explorable.pages.template_cache import CompiledTemplates
 
         own, theme = jinja2.FunctionLoader(self._own_source), jinja2.FileSystemLoader(THEME / "templates")
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"explorable": theme})])

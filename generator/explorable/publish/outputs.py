@@ -7,12 +7,12 @@ from pathlib import Path
 import orjson
 
 from explorable.cache.store import read_file
-from explorable.catalog import FigureSpec, Json
-from explorable.charts.library import Figures
 from explorable.config import Site
 from explorable.errors import SiteError
-from explorable.frames.reader import FORMAT, manifest
+from explorable.frames.catalog import FigureSpec, Json
+from explorable.frames.reader import FORMAT
 from explorable.pages.context import Body
+from explorable.pages.figures import Figures
 
 # Frames stay on disk until they are needed, so that memory does not grow with the site.
 Content = bytes | Callable[[], bytes]
@@ -43,9 +43,10 @@ def figure_files(figures: Figures) -> Outputs:
     files: Outputs = {}
     for id, figure in figures.catalog.figures.items():
         files |= chunk_files(figure)
-        files[f"figures/{id}/figure.json"] = orjson.dumps(manifest(figure) | {"readouts": figure.readouts}) + b"\n"
+        files[f"figures/{id}/figure.json"] = orjson.dumps(figures.manifest(id)) + b"\n"
         for number, panel in enumerate(figures.panels[id], 1):
-            files[f"figures/{id}/chart{f'-{number}' * (number > 1)}.vl.json"] = readable(panel.vega_lite)
+            name = panel.kind if number == 1 else f"{panel.kind}-{number}"
+            files |= {f"figures/{id}/{name}.{suffix}": readable(spec) for suffix, spec in panel.committed.items()}
     return files
 
 

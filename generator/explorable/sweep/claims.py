@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from explorable.catalog import Catalog
 from explorable.errors import SiteError
+from explorable.frames.catalog import Catalog
 from explorable.frames.reader import Frames
 from explorable.load.graph import Graph
 from explorable.load.modules import explain

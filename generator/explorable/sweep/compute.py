@@ -14,8 +14,8 @@ from explorable.cache import store
 from explorable.cache.inputs import Input
 from explorable.cache.last_catalog import Computed, circumstances
 from explorable.cache.log import DamagedLog
-from explorable.catalog import Catalog
 from explorable.errors import SiteError, shown_path
+from explorable.frames.catalog import Catalog
 from explorable.load.graph import Graph
 from explorable.load.libraries import versions
 from explorable.load.modules import imported_packages

@@ -7,9 +7,9 @@ import orjson
 
 from explorable.cache import store
 from explorable.cache.last_catalog import chunks_intact
-from explorable.catalog import Catalog, FigureSpec, Packed
 from explorable.digests import digest
 from explorable.errors import Mistakes, SiteError
+from explorable.frames.catalog import Catalog, FigureSpec, Packed
 from explorable.frames.pack import pack
 from explorable.load.figures import LoadedFigure
 from explorable.load.graph import Graph

@@ -13,8 +13,8 @@ from explorable.cache.observer import Observer
 from explorable.cache.openings import Openings
 from explorable.cache.readers import reads_unseen
 from explorable.cache.site_files import SiteFiles
-from explorable.catalog import Catalog
 from explorable.errors import SiteError
+from explorable.frames.catalog import Catalog
 from explorable.load.graph import load_graph
 from explorable.load.modules import attributes_used, imported_modules, libraries_looked_up, local_sources, texts_used
 from explorable.load.seeds import replace_entropy

@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import IO, NoReturn
 
 from explorable.cache.inputs import Stamps
-from explorable.catalog import Catalog
+from explorable.frames.catalog import Catalog
 from explorable.sweep.processes import how_it_ended, start_python, take_stdin
 from explorable.sweep.runner import Briefing, Runner
 from explorable.sweep.tasks import Outcome, Task

@@ -2,7 +2,7 @@
 import { controls } from "./controls.js";
 import { bringFigureTo } from "./dock.js";
 import { caughtUp } from "./figures.js";
-import { all, label, on, onAction, one, setText } from "./page.js";
+import { all, label, on, onAction, setText } from "./page.js";
 import { letGo } from "./progress.js";
 import { isLocked, setControls, state } from "./state.js";
 

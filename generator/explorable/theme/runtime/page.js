@@ -7,7 +7,7 @@
  */
 
 /** @type {{root: string, page: string, version: string, vega: string, controls: any[], counted: string[], labels: Record<string, string>,
- *   figures: Record<string, {path: string, controls: string[], tables: string[]}>}} */
+ *   figures: Record<string, {path: string, controls: string[], tables: string[], panels: string[]}>}} */
 export const page = JSON.parse(document.getElementById("explorable-page")?.textContent ?? "{}");
 
 /** @param {string} name @param {Record<string, string | number>} [fields] */

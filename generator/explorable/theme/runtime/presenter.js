@@ -1,17 +1,17 @@
 /** Keeps one figure, and every value that follows it, on the frame for the current setting. */
-import { Chart, loadVega } from "./chart.js";
 import { defaults } from "./controls.js";
 import { showData } from "./data.js";
 import { loadJson } from "./files.js";
 import { lookUp } from "./frames.js";
 import { all, element, label, one, page } from "./page.js";
+import { loadPanelMakers } from "./panels.js";
 import { triedIndices } from "./progress.js";
 import { blankValue, writeTables, writeValue } from "./readouts.js";
 import { followRebuild, showFailure } from "./recovery.js";
 import { describe, silence } from "./speech.js";
 import { state } from "./state.js";
 
-/** @typedef {import("./frames.js").Frame} Frame */
+/** @typedef {import("./frames.js").Frame} Frame @typedef {import("./panels.js").MakePanel} MakePanel */
 
 const PAUSE_BEFORE_UNSEEN = 120;
 /** @type {WeakSet<Element>} */
@@ -26,7 +26,7 @@ export class Presenter {
     this.controls = page.figures[id].controls;
     /** @type {any[]} */ this.figures = [];
     /** @type {any[]} */ this.followers = [];
-    /** @type {Map<Element, Chart>} */ this.charts = new Map();
+    /** @type {Map<Element, import("./panels.js").Panel>} */ this.panels = new Map();
     /** @type {any} */ this.spec = undefined;
     /** @type {Frame | undefined} */ this.frame = undefined;
     this.turn = 0;
@@ -38,8 +38,8 @@ export class Presenter {
   findElements() {
     this.figures = all("[data-explorable]").filter((figure) => figure.dataset.explorable === this.id);
     this.followers = all("[data-figure]").filter((follower) => follower.dataset.figure === this.id);
-    for (const [panel, chart] of this.charts) {
-      if (!panel.isConnected && this.charts.delete(panel)) chart.dispose();
+    for (const [box, panel] of this.panels) {
+      if (!box.isConnected && this.panels.delete(box)) panel.dispose();
     }
   }
 
@@ -100,8 +100,8 @@ export class Presenter {
     this.setState("loading");
     this.markStale();
     try {
-      const vegaReady = this.figures.some((figure) => one(".panel", figure)) ? loadVega() : undefined;
-      vegaReady?.catch(() => {}); // it is awaited below, unless something else fails first
+      const makersReady = loadPanelMakers(this.figures.length ? page.figures[this.id].panels : []);
+      makersReady.catch(() => {}); // it is awaited below, unless something else fails first
       this.spec ??= await loadJson(page.figures[this.id].path);
       if (turn !== this.turn) return;
       const frame = await lookUp(this.id, this.spec.steps, setting);
@@ -109,9 +109,9 @@ export class Presenter {
       this.frame = frame;
       for (const follower of this.followers) writeValue(follower, this.spec, frame);
       this.markShown(this.followers, this.keyOf(setting));
-      const vega = await vegaReady;
-      const draw = () => this.draw(turn, frame, vega).catch((error) => this.fail(turn, error));
-      // Charts that cannot be seen wait for a pause, and leave the time to those that can.
+      const makers = await makersReady;
+      const draw = () => this.draw(turn, frame, makers).catch((error) => this.fail(turn, error));
+      // Panels that cannot be seen wait for a pause, and leave the time to those that can.
       if (turn > 1 && this.figures.length && this.figures.every((figure) => offScreen.has(figure))) {
         setTimeout(draw, PAUSE_BEFORE_UNSEEN);
       } else await draw();
@@ -120,10 +120,10 @@ export class Presenter {
     }
   }
 
-  /** @param {number} turn @param {Frame} frame @param {any} vega */
-  async draw(turn, frame, vega) {
+  /** @param {number} turn @param {Frame} frame @param {MakePanel[]} makers */
+  async draw(turn, frame, makers) {
     if (turn !== this.turn) return;
-    const drawing = this.figures.flatMap((figure) => this.drawCharts(figure, frame, vega));
+    const drawing = this.figures.flatMap((figure) => this.drawPanels(figure, frame, makers));
     for (const figure of this.figures) {
       settingShown.set(figure, ""); // half drawn, should the next move overtake this one
       writeTables(figure, this.spec, frame);
@@ -136,12 +136,12 @@ export class Presenter {
     this.setState("ready");
   }
 
-  /** @param {HTMLElement} figure @param {Frame} frame @param {any} vega */
-  drawCharts(figure, frame, vega) {
-    return all(".panel", figure).map((panel, number) => {
-      const chart = this.charts.get(panel) ?? new Chart(vega, panel, this.spec.panels[number]);
-      this.charts.set(panel, chart);
-      return chart.draw(this.spec, frame);
+  /** @param {HTMLElement} figure @param {Frame} frame @param {MakePanel[]} makers */
+  drawPanels(figure, frame, makers) {
+    return all(".panel", figure).map((box, number) => {
+      const panel = this.panels.get(box) ?? makers[number](box, this.spec.panels[number]);
+      this.panels.set(box, panel);
+      return panel.draw(this.spec, frame);
     });
   }
 

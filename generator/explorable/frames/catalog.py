@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from explorable.errors import Mistakes, Place
 from explorable.frames.settings import ControlSpec
@@ -71,6 +71,7 @@ class Source:
 class PanelSpec:
     """One picture of a figure. Each kind of picture has a subclass."""
 
+    kind: ClassVar[str]
     share: float  # of the row's width
     phone_height: int | None
     sources: dict[str, Source]  # what it takes from a frame, by a name of its own
@@ -78,6 +79,7 @@ class PanelSpec:
 
 @dataclass
 class ChartSpec(PanelSpec):
+    kind = "chart"
     vega_lite: Json
     orders: dict[str, list[Any]]  # the categories of ordered columns, in data frames given straight to Altair
     pick: Json | None

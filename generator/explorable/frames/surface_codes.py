@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from explorable.model.surface import Surface
+from explorable.frames.surface import Surface
 
 Header = dict[str, Any]
 

@@ -1,0 +1,51 @@
+"""The kind of panel that is a Vega chart."""
+
+from functools import partial
+from pathlib import Path
+
+from explorable.cache.store import Memo
+from explorable.charts import bundle
+from explorable.charts.compile import ChartPanel, compile_chart, thumbnail
+from explorable.charts.engine import Engine
+from explorable.charts.files import Folders, data_urls
+from explorable.charts.translate import Workshop
+from explorable.digests import digest
+from explorable.errors import SiteError
+from explorable.frames.catalog import ChartSpec
+from explorable.frames.values import Values
+from explorable.panels import Panel
+from explorable.public import public_file
+
+
+class ChartMaker:
+    def __init__(self, cache: Path, folders: Folders, language: str) -> None:
+        self._workshop = Workshop(Engine(self._bundle), folders, language)
+        self._bundles = Memo(cache / "vega", digest(Path(bundle.__file__).read_bytes(), bundle.NOTICES.read_bytes()))
+
+    def warm_up(self) -> None:
+        self._workshop.engine.warm_up()
+
+    def make(self, spec: ChartSpec, values: Values, share: float) -> Panel:
+        return compile_chart(spec, values, share, self._workshop)
+
+    def key(self, spec: ChartSpec) -> str:
+        files = map(self._workshop.folders.data_file, data_urls(spec.vega_lite))
+        return digest(self._workshop.language, *(file.read_bytes() if file else b"" for file in files))
+
+    def still_valid(self, panel: Panel) -> bool:
+        content = self._workshop.folders.content
+        try:
+            return all(public_file(content, path, path) == file for path, file in panel.files.items())
+        except SiteError:
+            return False
+
+    def thumbnail(self, panel: Panel, values: Values) -> str:
+        return thumbnail(panel, values, self._workshop)
+
+    def script(self, panels: list[Panel]) -> bytes:
+        script = self._bundle(any(isinstance(panel, ChartPanel) and panel.needs_rare_transforms for panel in panels))
+        self._bundles.save()
+        return script
+
+    def _bundle(self, rare: bool) -> bytes:
+        return self._bundles.get(f"rare: {rare}", partial(bundle.vega_bundle, rare))

@@ -1,0 +1,112 @@
+"""The site's figures as pages show them: with their panels made and their readouts tried. Remembered between builds."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import TypeVar
+
+import orjson
+
+from explorable.cache.store import Memo
+from explorable.digests import digest, short_digest
+from explorable.errors import Mistakes
+from explorable.frames.catalog import Catalog, FigureSpec, Json
+from explorable.frames.reader import manifest
+from explorable.frames.values import Values
+from explorable.load.libraries import generator_digest
+from explorable.pages.readouts import check_readouts
+from explorable.panels import Panel, PanelMaker
+
+T = TypeVar("T")
+
+
+class Figures:
+    def __init__(self, computed: Catalog, makers: Mapping[str, PanelMaker], folder: Path, mistakes: Mistakes) -> None:
+        """`makers` are by kind of panel. In `catalog`, a figure with a mistake is among the broken names."""
+        self._makers = makers
+        self._memo = Memo(folder / "figures", generator_digest())
+        self.keys = {id: self._key(figure) for id, figure in computed.figures.items()}
+        self.values = cache(lambda id: Values(computed.figures[id]))
+        self.runtime_file = cache(self._runtime_file)
+        self.panels: dict[str, list[Panel]] = {}
+        for id in computed.figures:
+            with mistakes.at():
+                self.panels[id] = self._memo.get(f"panels {self.keys[id]}", partial(self._make, id), self._still_valid)
+        sound = {id: computed.figures[id] for id in self.panels}
+        self.catalog = replace(computed, figures=sound, broken=computed.broken | (self.keys.keys() - sound.keys()))
+
+    def _key(self, figure: FigureSpec) -> str:
+        described = orjson.dumps([manifest(figure), figure.readouts])
+        others = [self._makers[panel.kind].key(panel) for panel in figure.panels]
+        return digest(figure.id, described, repr(figure.panels), *others)
+
+    def _make(self, id: str) -> list[Panel]:
+        values = self.values(id)
+        mistakes = Mistakes()
+        check_readouts(values, mistakes)
+        whole_row = sum(spec.share for spec in values.figure.panels)
+        panels = []
+        for spec in values.figure.panels:
+            with mistakes.at(values.figure.place, f"figure '{id}': "):
+                panels.append(self._makers[spec.kind].make(spec, values, spec.share / whole_row))
+        mistakes.raise_if_any()
+        return panels
+
+    def _still_valid(self, panels: list[Panel]) -> bool:
+        return all(self._makers[panel.kind].still_valid(panel) for panel in panels)
+
+    def script(self, kind: str) -> bytes:
+        """Empty if the site has no panel of this kind."""
+        panels = [panel for own in self.panels.values() for panel in own if panel.kind == kind]
+        return self._makers[kind].script(panels) if panels else b""
+
+    def kinds(self, id: str) -> list[str]:
+        return [panel.kind for panel in self.panels.get(id, ())]
+
+    def files(self, ids: Iterable[str]) -> dict[str, Path]:
+        """The images and linked files of these figures, by path in the site."""
+        return {path: file for id in ids for panel in self.panels[id] for path, file in panel.files.items()}
+
+    def tables(self, id: str) -> list[str]:
+        """Those that hold numbers that a reader wants, as opposed to the geometry of a drawing."""
+        tabulated = [readout["name"] for readout in self.catalog.figures[id].readouts if readout["kind"] == "table"]
+        return sorted({*tabulated, *(name for panel in self.panels[id] for name in panel.tables)})
+
+    def valued_controls(self, id: str) -> set[str]:
+        """The ids of those whose values the figure uses. Of any other, only the labels are published."""
+        figure = self.catalog.figures[id]
+        formatted = re.findall(r"\{(\w+):", orjson.dumps([figure.alt, figure.readouts]).decode())
+        printed = {control.id for control in figure.controls if control.name in formatted}
+        return printed.union(*(panel.valued_controls for panel in self.panels[id]))
+
+    def manifest(self, id: str) -> Json:
+        figure, valued = self.catalog.figures[id], self.valued_controls(id)
+        controls = [control if control.id in valued else control.without_values() for control in figure.controls]
+        return manifest(replace(figure, controls=controls)) | {"readouts": figure.readouts}
+
+    def remember(self, id: str, what: str, make: Callable[[], T]) -> T:
+        """Something made from a figure, kept for as long as the figure stays the same."""
+        return self._memo.get(f"{what} {self.keys[id]}", make)
+
+    def thumbnail(self, id: str) -> str:
+        first = self.panels[id][0]
+        return self.remember(id, "thumbnail", lambda: self._makers[first.kind].thumbnail(first, self.values(id)))
+
+    def _runtime_file(self, id: str) -> tuple[str, bytes]:
+        """The path and content of what a page loads first for this figure."""
+        figure, panels = self.catalog.figures[id], self.panels[id]
+        cursors = {
+            source.field: {"control": source.control, "by": source.by}
+            for panel in panels
+            for source in panel.sources.values()
+            if figure.cursors.get(source.field) == source.control
+        }
+        ids = [control.id for control in figure.controls]  # the page has the controls themselves
+        additions = {"controls": ids, "cursors": cursors, "panels": [panel.runtime for panel in panels]}
+        data = orjson.dumps(manifest(figure) | additions | {"readouts": figure.readouts})
+        return f"assets/{id}-{short_digest(data)}.json", data
+
+    def save(self) -> None:
+        self._memo.save()

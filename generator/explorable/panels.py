@@ -1,0 +1,48 @@
+"""A panel is one picture of a figure. Pages know only this interface, of which a Vega chart is one kind.
+
+A kind has a `PanelSpec` subclass that load/ describes, a `PanelMaker`, and a class in the runtime's panels.js.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol
+
+from explorable.frames.catalog import Json, Source
+from explorable.frames.values import Values
+
+SITE_ROOT = "\0root/"  # in a poster's addresses, until a page says where that is
+
+
+@dataclass
+class Panel:
+    kind: str  # names its maker here, and its class in the browser
+    runtime: Json  # what that class is given
+    posters: list[str]  # the default frame as markup, for readers without the runtime
+    share: int  # percent of the row
+    heights: tuple[int, int] | None  # wide and on a phone; None for a panel that sizes itself
+    least_width: int  # for such a panel
+    own_colours: bool  # the dark theme leaves it alone
+    sources: dict[str, Source]  # what it takes from a frame, with the way to the current row settled
+    valued_controls: set[str]  # the ids of the controls whose values it needs, and not just their labels
+    tables: set[str]  # those whose numbers it shows
+    files: dict[str, Path]  # images and linked files, by path in the site
+    committed: dict[str, Json]  # what dist/figures/ keeps of it, by the suffix of the file
+
+    def seen_from(self, root: str) -> "Panel":
+        """For a page from which `root` leads to the site's root."""
+        return replace(self, posters=[poster.replace(SITE_ROOT, root) for poster in self.posters])
+
+
+class PanelMaker(Protocol):
+    def make(self, spec: Any, values: Values, share: float) -> Panel: ...
+
+    def key(self, spec: Any) -> str:
+        """A digest of all that `make` reads besides its arguments."""
+
+    def still_valid(self, panel: Panel) -> bool:
+        """Whether the files that a remembered panel publishes may still be published."""
+
+    def thumbnail(self, panel: Panel, values: Values) -> str: ...
+
+    def script(self, panels: list[Panel]) -> bytes:
+        """The library that the browser needs for these panels."""
