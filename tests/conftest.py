@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 from contextlib import ExitStack
@@ -7,6 +8,11 @@ import pytest
 
 from support.reading import Reader, hosting, launch_chromium
 from support.sites import REPOSITORY, SHARED, Site, run
+
+
+def pytest_configure():
+    """As an install does. Hundreds of processes import the generator, and may be told not to write bytecode."""
+    compileall.compile_dir(REPOSITORY / "generator", quiet=1)
 
 
 @pytest.fixture

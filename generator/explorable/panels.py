@@ -44,5 +44,8 @@ class PanelMaker(Protocol):
 
     def thumbnail(self, panel: Panel, values: Values) -> str: ...
 
+    def licences(self) -> str:
+        """The notices of all that is in the script."""
+
     def script(self, panels: list[Panel]) -> bytes:
         """The library that the browser needs for these panels."""

@@ -127,7 +127,7 @@ def only_mistake(site, files):
         ("max_settings = 0«", "at least 1"),
         ("language = 'German'«", "such as"),
         ("url = 'example.org'«", "must start with https://"),
-        ("image = 'card.png'«", "no file content/card.png"),
+        ("image = 'card.png'«", "no file 'content/card.png'"),
         ("pages = [\n  'index.md',\n  'idnex.md',«\n]", "Did you mean 'index'?"),
         ("[labels]\nnext = 'serach'\nserach = 'Suche'«", "Did you mean 'search'?"),
         ("[labels]\ntitle = 'One'«", "above [labels]"),

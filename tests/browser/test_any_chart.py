@@ -396,8 +396,7 @@ def test_an_export_holds_its_images_and_the_licences(built, read, tmp_path):
     reader = read(tmp_path, "one.html", offline=True)
     assert reader.slide("m.images", "k", 1).locator(".live image").first.get_attribute("href")[:10] == "data:image"
     assert reader.requests == ["one.html"]
-    (script,) = built.dist.glob("assets/vega-*.js")
-    for file in (tmp_path / "one.html", script):
+    for file in (tmp_path / "one.html", built.dist / "assets/licences.txt"):
         text = re.sub(r"\s+", " ", file.read_text(encoding="utf-8"))
         for words in ("University of Washington", "Mike Bostock", "Ariya Hidayat", "Charles Karney", "Cynthia Brewer"):
             assert words in text

@@ -5,6 +5,7 @@ import pickle
 import shutil
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -58,6 +59,24 @@ def prune(folder: Path, used: set[Path], spare_bytes: int = 0, spare_files: int 
         spare_files -= 1
         if spare_bytes < 0 or spare_files < 0:
             remove(path)
+
+
+def shared_folder() -> Path:
+    """For what is slow to make and holds nothing of any site's, so that a first build and `check` are spared it."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("explorable", appauthor=False)
+
+
+def for_all_sites(key: str, make: Callable[[], bytes]) -> bytes:
+    path = shared_folder() / "scripts" / key
+    data: bytes | None = load(path)
+    if data is None:
+        data = make()
+        with suppress(OSError):  # the home folder may be read-only
+            save(path, data)
+            prune(path.parent, {path}, spare_bytes=2**23, spare_files=20)
+    return data
 
 
 class Memo:

@@ -16,7 +16,6 @@ _EXPORTS = {
     "randomLCG, setRandom": "statistics@2.0.0",
     "textMetrics": "scenegraph@5.1.0",
     "ascending": "util@2.1.0",
-    "isocontour, geopath": "geo@5.1.0",
 }
 _TRANSFORMS = ["transforms@5.1.0", "view-transforms@5.1.0", "encode@5.1.0"]
 _RARE_TRANSFORMS = ["geo@5.1.0", "regression@2.1.0", "voronoi@5.1.0"]
@@ -31,8 +30,8 @@ def vega_bundle(rare: bool) -> bytes:
     lines = [f"import {{{names}}} from {_MODULE.format(package)};" for names, package in _EXPORTS.items()]
     lines += [f"import * as t{number} from {_MODULE.format(package)};" for number, package in enumerate(packages)]
     sets = ", ".join(f"t{number}" for number in range(len(packages)))
-    lines.append(f"Object.assign(transforms, {{isocontour, geopath}}, {sets});")
+    lines.append(f"Object.assign(transforms, {sets});")
     lines.append(f"Object.assign(exported, {{{', '.join(_EXPORTS)}}});")
     code = vl_convert.javascript_bundle("\n".join(lines), vl_version=VEGA_LITE)
-    notices = NOTICES.read_text(encoding="utf-8")
-    return f"/*!\n{notices}*/\nglobalThis.explorableVega=(Date,exported={{}})=>{{{code}\nreturn exported}};\n".encode()
+    wrapped = f"globalThis.explorableVega=(Date,exported={{}})=>{{{code}\nreturn exported}};\n"
+    return f"/*! The licences are in licences.txt, beside this file. */\n{wrapped}".encode()

@@ -18,13 +18,13 @@ from explorable.charts.draft import (
 from explorable.frames.catalog import Json
 
 # Given new rows for all of their old ones, these keep nothing.
-FORGETFUL = {"filter", "formula", "fold", "window", "stack", "lookup", "isocontour"}
+FORGETFUL = {"filter", "formula", "fold", "window", "stack", "lookup"}
 GENERATORS = {"sequence", "graticule"}
 # Once emptied, so do these. A pivot keeps its first columns, and a joinaggregate the rounding of its sums.
 EMPTIABLE = FORGETFUL | GENERATORS | {"aggregate", "bin", "extent", "timeunit", "flatten", "project", "collect"}
 EMPTIABLE |= {"impute", "kde", "loess", "regression", "quantile", "geojson", "geopoint", "identifier"}
 # One SVG element for each row, which is worth keeping from frame to frame.
-ROW_MARKS = {"symbol", "rect", "rule", "text", "arc", "image"}
+ROW_MARKS = {"symbol", "rect", "rule", "text", "arc", "image", "path"}
 ROW_NUMBER = "_row_"
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from explorable.cache.store import Memo
+from explorable.cache.store import Memo, for_all_sites
 from explorable.charts import bundle
 from explorable.charts.compile import ChartPanel, compile_chart, thumbnail
 from explorable.charts.engine import Engine
@@ -13,6 +13,7 @@ from explorable.digests import digest
 from explorable.errors import SiteError
 from explorable.frames.catalog import ChartSpec
 from explorable.frames.values import Values
+from explorable.load.libraries import library_state
 from explorable.panels import Panel
 from explorable.public import public_file
 
@@ -20,7 +21,8 @@ from explorable.public import public_file
 class ChartMaker:
     def __init__(self, cache: Path, folders: Folders, language: str) -> None:
         self._workshop = Workshop(Engine(self._bundle), folders, language)
-        self._bundles = Memo(cache / "vega", digest(Path(bundle.__file__).read_bytes(), bundle.NOTICES.read_bytes()))
+        self._recipe = digest(Path(bundle.__file__).read_bytes(), library_state("vl_convert"))
+        self._bundles = Memo(cache / "vega", self._recipe)
 
     def warm_up(self) -> None:
         self._workshop.engine.warm_up()
@@ -42,10 +44,14 @@ class ChartMaker:
     def thumbnail(self, panel: Panel, values: Values) -> str:
         return thumbnail(panel, values, self._workshop)
 
+    def licences(self) -> str:
+        return bundle.NOTICES.read_text(encoding="utf-8")
+
     def script(self, panels: list[Panel]) -> bytes:
         script = self._bundle(any(isinstance(panel, ChartPanel) and panel.needs_rare_transforms for panel in panels))
         self._bundles.save()
         return script
 
     def _bundle(self, rare: bool) -> bytes:
-        return self._bundles.get(f"rare: {rare}", partial(bundle.vega_bundle, rare))
+        key = f"vega-{self._recipe}-{rare}"
+        return self._bundles.get(key, lambda: for_all_sites(key, partial(bundle.vega_bundle, rare)))

@@ -38,8 +38,8 @@ def draw_surfaces(vega: Json, sources: dict[str, Source]) -> None:
         left, right, bottom, top = (f"scale({axis}, datum.edges[{n}])" for n, axis in enumerate((x, x, y, y)))
         mark["clip"] = True
         if source.draw == "image":
-            box = {"x": left, "y": top, "width": f"{right} - {left}", "height": f"{bottom} - {top}"}
-            mark["encode"]["update"] = {name: {"signal": expression} for name, expression in box.items()} | {
+            place = {"x": left, "y": top, "width": f"{right} - {left}", "height": f"{bottom} - {top}"}
+            mark["encode"]["update"] = {name: {"signal": expression} for name, expression in place.items()} | {
                 # An image object, unlike a URL, needs no loading, so no frame flashes blank.
                 "image": {"field": "image"},
                 "aspect": {"value": False},
@@ -48,19 +48,18 @@ def draw_surfaces(vega: Json, sources: dict[str, Source]) -> None:
             if source.legend:
                 legends[source.legend] = source
             continue
-        placed = (
-            "{width: datum.grid.width, height: datum.grid.height, values: datum.grid.values, "
-            f"scale: [({right} - {left}) / datum.grid.width, ({top} - {bottom}) / datum.grid.height], "
-            f"translate: [{left}, {bottom}]}}"
-        )
-        transform = [
-            {"type": "formula", "expr": placed, "as": "placed"},
-            {"type": "isocontour", "field": "placed", "thresholds": {"signal": source.levels}},
+        # One column for each level, and then one row for each, so that each has a path of its own.
+        columns = [f"level_{position}" for position in range(source.levels.count(",") + 1)]
+        box = f"[{left}, {right}, {bottom}, {top}]"
+        transform: list[Json] = [
+            {"type": "formula", "expr": f"contourPath(datum.grid, {source.levels}[{position}], {box})", "as": column}
+            for position, column in enumerate(columns)
         ]
+        transform.append({"type": "fold", "fields": columns, "as": ["level", "path"]})
         vega["data"].append({"name": f"contour_{number}", "source": mark["from"]["data"], "transform": transform})
         style = {name: {"value": value} for name, value in (source.style or {}).items() if value is not None}
-        mark |= {"type": "path", "from": {"data": f"contour_{number}"}, "encode": {"update": style}}
-        mark["transform"] = [{"type": "geopath", "field": "datum.contour"}]
+        update = style | {"path": {"field": "path"}}
+        mark |= {"type": "path", "from": {"data": f"contour_{number}"}, "encode": {"update": update}}
     for number, (title, source) in enumerate(legends.items()):
         _add_legend(vega, f"surface_{number}", title, source)
 

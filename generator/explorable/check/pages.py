@@ -11,12 +11,12 @@ import orjson
 from explorable.check.report import Finding
 from explorable.check.values import NOTHING, Rule
 
-_HASH = re.compile(r"-[0-9a-f]{12}(?=\.json|-\d+\.json)")
+_HASH = re.compile(r"-[0-9a-f]{12}(?=\.json|-\d+\.json)|(?<=\"version\":\")[0-9a-f]{12}")
 _NUMBER = re.compile(r"([-−]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?%?)")
 
 
 def without_hash(text: str) -> str:
-    """The names of frames, and of files that refer to them, change with a last digit."""
+    """The names of frames, and of files and versions that refer to them, change with a last digit."""
     return _HASH.sub("", text)
 
 

@@ -65,6 +65,8 @@ def _inline(layout: Layout, page: PageSource, body: Body) -> dict[str, object]:
         for name, path in wanted.items()
         if path
     }
+    if "vega" in texts:
+        texts["vega"] = f"/*!\n{layout.figures.licences()}*/\n{texts['vega']}"
     inline: dict[str, object] = {name: Markup(texts.get(name, "")) for name in layout.assets}
     return inline | {"files": {path: Markup(data.decode().replace("<", "\\u003c")) for path, data in files.items()}}
 

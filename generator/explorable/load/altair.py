@@ -12,7 +12,6 @@ from explorable.expressions import nodes
 from explorable.frames.catalog import Json
 from explorable.frames.encode import category_orders
 from explorable.frames.scalars import on_one_clock, plain
-from explorable.model.layers import SOURCE_MARK
 
 
 @dataclass
@@ -86,6 +85,8 @@ def _type_datums(chart: Json) -> None:
 
 def _take_sources(chart: Json) -> dict[str, Json]:
     """Give each use of a frame's data a plain name, and return what the names stand for."""
+    from explorable.model.layers import SOURCE_MARK  # which imports Altair
+
     sources: dict[str, Json] = {}
     for data in [node["data"] for node in nodes(chart) if isinstance(node.get("data"), dict)]:
         name = data.get("name")

@@ -43,11 +43,11 @@ def installed_digest() -> str:
     return digest(*sorted(found))
 
 
-def library_state(name: str, content: str) -> str:
+def library_state(name: str, *more_folders: str) -> str:
     """Changes when a package of this name is installed, upgraded or removed. Imports nothing."""
     *parents, last = name.split(".")
     found = []
-    for entry in {*map(os.path.abspath, sys.path), content}:
+    for entry in {*map(os.path.abspath, sys.path), *more_folders}:
         folder = os.path.join(entry, *parents)
         with suppress(OSError):
             for path in _entries(folder, os.stat(folder).st_mtime_ns).get(last.lower(), ()):

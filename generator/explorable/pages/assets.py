@@ -6,10 +6,11 @@ from functools import cache, partial
 from pathlib import Path
 
 from explorable import colors
-from explorable.cache.store import Memo
+from explorable.cache.store import Memo, for_all_sites
 from explorable.config import THEME, Site
 from explorable.digests import digest
 from explorable.errors import read_text
+from explorable.load.libraries import library_state
 from explorable.pages.readouts import COLOR_NAMES
 from explorable.panels import Panel
 from explorable.scripts import joined_script, squeeze
@@ -33,9 +34,12 @@ def page_scripts(cache_folder: Path, minify: bool) -> tuple[bytes, bytes]:
 
 
 def _minified(source: bytes) -> bytes:
-    import vl_convert
+    def minify() -> bytes:
+        import vl_convert
 
-    return vl_convert.javascript_bundle(source.decode()).encode()
+        return vl_convert.javascript_bundle(source.decode()).encode()
+
+    return for_all_sites(f"script-{digest(source, library_state('vl_convert'))}", minify)
 
 
 def script_labels(labels: dict[str, str]) -> dict[str, str]:

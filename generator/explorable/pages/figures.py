@@ -62,6 +62,10 @@ class Figures:
         panels = [panel for own in self.panels.values() for panel in own if panel.kind == kind]
         return self._makers[kind].script(panels) if panels else b""
 
+    def licences(self) -> str:
+        used = {panel.kind for panels in self.panels.values() for panel in panels}
+        return "\n".join(self._makers[kind].licences() for kind in sorted(used))
+
     def kinds(self, id: str) -> list[str]:
         return [panel.kind for panel in self.panels.get(id, ())]
 

@@ -63,6 +63,8 @@ class Layout:
             "early": self._asset("early", "js", early),
             "vega": self._asset("vega", "js", vega) if (vega := figures.script("chart")) else "",
         }
+        if licences := figures.licences():
+            self.files["assets/licences.txt"] = licences.encode()
         sections = [[entry.url, entry.title, body.sections] for entry, body in zip(self.entries, bodies, strict=True)]
         self.files["assets/search.json"] = orjson.dumps(sections)  # no hash, or one edit would change every page
         self._menu = cache(self._render_menu)

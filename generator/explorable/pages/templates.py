@@ -29,7 +29,7 @@ class Templates:
     def _environment(self) -> "Environment":
         import jinja2
 
-        from explorable.pages.template_cache import CompiledTemplates
+        from explorable.pages.template_cache import TemplateCache
 
         own, theme = jinja2.FunctionLoader(self._own_source), jinja2.FileSystemLoader(THEME / "templates")
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"explorable": theme})])
@@ -40,7 +40,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
-            bytecode_cache=CompiledTemplates(self.cache / "templates"),
+            bytecode_cache=TemplateCache(self.cache / "templates"),
         )
         environment.globals |= {"labels": self._site.config.labels, "config": self._site.config}
         environment.tests["one_word"] = is_one_word

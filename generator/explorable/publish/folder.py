@@ -77,20 +77,23 @@ def replaceable_files(out: Path, unowned: set[str]) -> set[str]:
     pages = {path for path in unowned if path.endswith(".html") and _has_mark(out / path)}
     built_here = bool(pages) or _has_mark(out / "index.html")
     fixed = {path for path in unowned if path == "404.html" or path.startswith(("assets/", "embed/", "offline/"))}
-    return pages | ({path for path in fixed if path.endswith((".html", ".json", ".js"))} if built_here else set())
+    return pages | (
+        {path for path in fixed if path.endswith((".html", ".json", ".js", ".txt"))} if built_here else set()
+    )
 
 
-def remember_written(out: Path, paths: set[str], cache: Path) -> None:
-    """For when the lists are deleted. A file counts only for as long as it is untouched."""
-    store.save(_record(out, cache), {path: _stamp(out / path) for path in paths if not _GENERATED.fullmatch(path)})
+def remember_written(out: Path, files: dict[str, str], cache: Path) -> None:
+    """For when the lists are deleted. `files` says where each path is now. One counts only while it is untouched."""
+    stamps = {path: _stamp(file) for path, file in files.items() if not _GENERATED.fullmatch(path)}
+    store.save(_record(out, cache), stamps)
 
 
 def _record(out: Path, cache: Path) -> Path:
     return cache / f"published-{short_digest(str(out))}"
 
 
-def _stamp(file: Path) -> object:
-    found = file.lstat()
+def _stamp(file: Path | str) -> object:
+    found = os.lstat(file)
     return found.st_ino, found.st_size, found.st_mtime_ns
 
 

@@ -41,11 +41,12 @@ def publish(outputs: Outputs, out: Path, cache: Path) -> int:
                 (staging / folder).mkdir(parents=True, exist_ok=True)
             for path in changed:
                 (staging / path).write_bytes(content_of(outputs[path]))
+            staged = {path: f"{staging}/{path}" for path in changed}
+            remember_written(out, {path: f"{out}/{path}" for path in outputs} | staged, cache)
             if not _swap(staging, out, {*changed, *leftover}, owned):
                 _move_in(staging, out, changed, leftover, owned)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
-        remember_written(out, set(outputs), cache)
         return len(changed) + len(leftover)
 
 

@@ -1,4 +1,5 @@
 /** Vega as every chart runs it, in the build and in the browser: on UTC, with seeded chance, and without eval. */
+import { contourPath } from "./contours.js";
 import { asInstant } from "./dates.js";
 import { makeEncoder } from "./encoders.js";
 import { compileExpression } from "./expressions.js";
@@ -62,6 +63,7 @@ export function startVega(bundle, strict = false) {
   const vega = bundle(UtcDate);
   // Vega keeps emptied groups and removed marks unless a change asks it not to, and some transforms drop that wish.
   vega.Pulse.prototype.cleans = true;
+  vega.expressionFunction("contourPath", contourPath);
   const inrange = vega.expressionFunction("inrange");
   vega.expressionFunction(
     "inrange",
