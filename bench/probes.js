@@ -19,15 +19,15 @@ window.bench = {
     return performance.now();
   },
 
-  /** Milliseconds from a move until the figure is drawn and laid out.
-   * @param {HTMLElement} figure @param {() => void} move */
-  async time(figure, move) {
+  /** Marks, in the browser's trace, the span from a move until its frame has been painted.
+   * @param {() => Promise<unknown>} move */
+  async traced(move) {
+    await new Promise((resolve) => setTimeout(resolve));
+    console.timeStamp("moved");
+    await move();
     await bench.nextFrame();
-    const started = performance.now();
-    move();
-    await bench.ready(figure);
-    figure.getBoundingClientRect();
-    return performance.now() - started;
+    await bench.nextFrame(); // the first is rasterised meanwhile
+    console.timeStamp("painted");
   },
 
   /** @param {HTMLInputElement} input @param {number} position */
@@ -39,17 +39,14 @@ window.bench = {
   /** Every slider, there and back. The way there loads the chunks, and the way back is timed.
    * @param {HTMLElement} figure */
   async steps(figure) {
-    const times = [];
     for (const input of figure.querySelectorAll('input[type="range"]:enabled')) {
       const [start, count] = [input.valueAsNumber, Math.min(Number(input.max), 30)];
       const positions = Array.from({ length: count + 1 }, (_, n) => Math.round((n * Number(input.max)) / count));
-      for (const position of positions) await bench.time(figure, () => bench.slide(input, position));
-      for (const position of positions.reverse().slice(1)) {
-        times.push(await bench.time(figure, () => bench.slide(input, position)));
-      }
-      await bench.time(figure, () => bench.slide(input, start));
+      const moveTo = (position) => (bench.slide(input, position), bench.ready(figure));
+      for (const position of positions) await moveTo(position).then(bench.nextFrame);
+      for (const position of positions.reverse().slice(1)) await bench.traced(() => moveTo(position));
+      await moveTo(start);
     }
-    return times;
   },
 
   /** A drag to and fro at 30 steps a second, whether or not the figure keeps up: when each step was made and drawn.
@@ -68,14 +65,9 @@ window.bench = {
   },
 
   async plotlySteps() {
-    const [plot, times] = [document.querySelector(".js-plotly-plot"), []];
+    const plot = document.querySelector(".js-plotly-plot");
     for (const frame of plot._transitionData._frames.filter((_, n) => n % 8 === 0)) {
-      await bench.nextFrame();
-      const started = performance.now();
-      await Plotly.restyle(plot, { z: [frame.data[0].z] }, [0]);
-      plot.getBoundingClientRect();
-      times.push(performance.now() - started);
+      await bench.traced(() => Plotly.restyle(plot, { z: [frame.data[0].z] }, [0]));
     }
-    return times;
   },
 };

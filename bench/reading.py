@@ -17,6 +17,7 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 from builds import course_copy, trivial_site
 from measure import EXPLORABLE, gzipped_kb, row, seconds
+from painting import step_costs
 
 LATENCY_MS = 100
 PHONE_LINK = {"offline": False, "latency": 150, "downloadThroughput": 1.6e6 / 8, "uploadThroughput": 750e3 / 8}
@@ -157,20 +158,20 @@ def _steps(browser: Browser, chapters: list[Path], work: Path) -> None:
     for chapter in chapters:
         with visiting(browser, chapter) as (page, _):
             for figure in figures(page):
-                if len(steps := figure.evaluate("figure => bench.steps(figure)")) > 1:
+                if len(steps := step_costs(figure, "figure => bench.steps(figure)")) > 1:
                     times[figure.get_attribute("data-explorable")] = p95(steps)
     slow = sorted((id for id in times if times[id] > 16), key=lambda id: -times[id])
     measured = (
         f"{len(times) - len(slow)} of {len(times)} figures within; median {statistics.median(times.values()):.1f} ms"
     )
     over = "".join(f"; {id} {times[id]:.0f} ms" for id in slow) or f", most {max(times.values()):.1f} ms"
-    row("Slider step to drawn frame, 95th percentile", measured + over, "16 ms", not slow)
+    row("Slider step to painted frame, 95th percentile", measured + over, "16 ms", not slow)
     if (work / "plotly.html").exists():
         with visiting(browser, work / "forest/dist/index.html") as (page, _):
-            ours = p95(next(figures(page)).evaluate("figure => bench.steps(figure)"))
+            ours = p95(step_costs(next(figures(page)), "figure => bench.steps(figure)"))
         with visiting(browser, work / "plotly.html") as (page, _):
             page.wait_for_function("document.querySelector('.js-plotly-plot')?._transitionData?._frames.length")
-            theirs = p95(page.evaluate("bench.plotlySteps()"))
+            theirs = p95(step_costs(page.locator("body"), "bench.plotlySteps"))
         row(
             "… on the forest site, against Plotly",
             f"{ours:.1f} ms against {theirs:.1f} ms: {theirs / ours:.1f}× faster",
@@ -228,6 +229,7 @@ def _memory(browser: Browser, chapter: Path) -> None:
         figure, tools, heaps = next(figures(page)), page.context.new_cdp_session(page), []
         for duration in (10, 30):
             _drag(figure, duration)
+            page.wait_for_timeout(1000)
             tools.send("HeapProfiler.collectGarbage")
             heaps.append(tools.send("Runtime.getHeapUsage")["usedSize"] / 1e6)
     row(

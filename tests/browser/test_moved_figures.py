@@ -107,3 +107,21 @@ def test_the_examples(read, tmp_path, name):
         REPOSITORY / "examples" / name, tmp_path / name, ignore=shutil.ignore_patterns("dist", ".explorable")
     )
     compare_with_fresh_loads(read, Site(tmp_path / name).build(), "index.html")
+
+
+def test_after_a_long_drag_a_chart_gets_a_new_view_that_draws_the_same(read, gallery):
+    reader = read(gallery, "controls.html")
+    figure = reader.figure(
+        reader.page.locator("[data-explorable]:has([type=range])").first.get_attribute("data-explorable")
+    )
+    first_view = figure.locator(".live svg").first.element_handle()
+    figure.evaluate("""async (figure) => {
+      const slider = figure.querySelector("[type=range]");
+      for (let move = 0; move < 250; move++) {
+        slider.value = move % 2;
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+        while (figure.dataset.state !== "ready") await new Promise((resolve) => setTimeout(resolve));
+      }
+    }""")
+    reader.page.wait_for_function("(svg) => !svg.isConnected", arg=first_view)
+    compare(reader, [figure.get_attribute("data-explorable")], "a new view")

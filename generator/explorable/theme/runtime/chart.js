@@ -10,6 +10,9 @@ import { startVega } from "./vega.js";
 
 /** @typedef {import("./frames.js").Frame} Frame @typedef {import("./frames.js").Table} Table */
 
+const FRAMES_IN_A_VIEW = 200;
+const PAUSE_BEFORE_NEW_VIEW = 600;
+
 /** @type {Promise<any> | undefined} */
 let vegaLoading;
 
@@ -58,6 +61,7 @@ export class Chart {
     /** @type {import("./plot.js").Size} */
     this.size = null;
     this.drawing = Promise.resolve();
+    this.renewal = 0;
     this.observer = new ResizeObserver(() => this.measure() && this.inputs && this.redraw());
     this.observer.observe(panel);
     if (spec.pick) attachPicking(this);
@@ -85,6 +89,17 @@ export class Chart {
     for (const [signal, id] of Object.entries(this.spec.menus)) this.inputs.signals[signal] = frame.setting[id];
     await this.redraw();
     for (const poster of all(".chart > svg", this.panel)) poster.remove();
+    this.renewInAPause();
+  }
+
+  /** That frees what Vega has piled up, and takes too long to do in the middle of a drag. */
+  renewInAPause() {
+    clearTimeout(this.renewal);
+    if (this.plot.framesInView < FRAMES_IN_A_VIEW) return;
+    this.renewal = setTimeout(() => {
+      this.drawing = this.drawing.then(() => this.plot.forget());
+      this.redraw();
+    }, PAUSE_BEFORE_NEW_VIEW);
   }
 
   /** @param {string} name @param {Frame} frame */
@@ -114,6 +129,7 @@ export class Chart {
   }
 
   dispose() {
+    clearTimeout(this.renewal);
     this.observer.disconnect();
     this.plot.close();
   }

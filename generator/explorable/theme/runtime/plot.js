@@ -30,6 +30,14 @@ export class Plot {
     /** @type {string | undefined} */
     this.shownSize = undefined;
     this.usesChance = false;
+    this.framesInView = 0;
+  }
+
+  /** Vega keeps a few bytes for every row and group that it has ever had. After this, the next draw has a new view. */
+  forget() {
+    if (this.selections()) return;
+    this.close();
+    [this.view, this.shownSize] = [undefined, undefined];
   }
 
   /** @param {Inputs} inputs @param {Size} size */
@@ -39,6 +47,7 @@ export class Plot {
     const changed = Object.keys(wanted).filter((name) => !Object.is(wanted[name], this.shown[name]));
     const resized = this.shownSize !== String(size);
     if (!changed.length && !resized) return;
+    this.framesInView++;
     this.shownSize = undefined; // until it has succeeded
     // An expression of the author's may fail while the view has no rows.
     if (this.keepsView) await this.update(inputs, size, resized, changed).catch(() => (this.keepsView = false));
@@ -98,6 +107,7 @@ export class Plot {
     const flow = this.vega.parse(structuredClone(spec));
     this.close();
     this.view = new this.vega.View(flow, { expr: this.vega.evaluator, ...this.options });
+    this.framesInView = 0;
     this.adopt(this.view);
   }
 
