@@ -19,6 +19,7 @@ from explorable.model.figures import Figure
 from explorable.model.steps import AnyStep
 
 COMPUTING = ("model", "frames", "sweep", "cache")  # the parts of the generator that a stored result depends on
+POOLS = ("joblib", "multiprocessing", "concurrent", "subprocess", "sklearn", "scipy", "networkx")
 # With these, code can reach anything by a name that it computes,
 DYNAMIC = {"globals()", "eval()", "exec()", "__import__()", "import_module", "modules", "__globals__", "__subclasses__"}
 # and with these it can read the source itself, or what is only kept as text.
@@ -55,6 +56,11 @@ class Code:
     def reads_unseen(self, step: AnyStep) -> bool:
         things = self.reach(step)
         return any(thing.sealed or reads_unseen(thing.modules, thing.names) for thing in things)
+
+    def may_use_a_pool(self, step: AnyStep) -> bool:
+        """Whether it could hand work to processes that an earlier step has started."""
+        packages = {module.partition(".")[0] for thing in self.reach(step) for module in thing.modules}
+        return self.reads_unseen(step) or not packages.isdisjoint(POOLS)
 
     def is_dynamic(self, step: AnyStep) -> bool:
         return any(thing.names & DYNAMIC for thing in self.reach(step))

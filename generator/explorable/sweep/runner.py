@@ -86,7 +86,7 @@ class Runner:
         with self.observer.watching() as seen:
             outcome = perform(step, task, around_run)
         seen.unseen |= self.code.reads_unseen(step)
-        if _time_of_children() != children or _has_children():
+        if _time_of_children() != children or (self.code.may_use_a_pool(step) and _has_children()):
             seen.inputs[Input("libraries")] = None
             seen.unseen = True
         self._complete(seen, self._openings, lambda: self.code.texts(step))

@@ -71,9 +71,13 @@ class Worker:
         pid, self.pid = self.pid, 0
         if not pid:
             return 0
+        code = self._kill(pid)
         self._marker.close()
         with suppress(OSError):
             os.unlink(self._marker.name)
+        return code
+
+    def _kill(self, pid: int) -> int:
         if self._process:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(0.01)
@@ -121,11 +125,12 @@ def main() -> None:
     pipe, outcomes = open(take_stdin(), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)  # what steps print must not end up among the outcomes
     briefing, marker = pickle.load(pipe)
+    with open(marker, "r+b") as file:
+        position = mmap.mmap(file.fileno(), 8)
     tasks = _listen(pipe)
     catalog = Catalog()
     runner = Runner(briefing, catalog)
     if not runner.graph.steps:
         print(*catalog.mistakes, sep="\n", file=sys.stderr)
     imported = {input: was for input, was in runner.at_import.inputs.items() if input.kind == "file"}
-    with open(marker, "r+b") as file:
-        _serve(runner, tasks, outcomes, mmap.mmap(file.fileno(), 8), imported)
+    _serve(runner, tasks, outcomes, position, imported)
