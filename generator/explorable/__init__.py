@@ -13,28 +13,41 @@ if TYPE_CHECKING:
     from explorable.model.controls import Control, choice, play, probe, resample, slider, toggle
     from explorable.model.figures import Figure, claim, figure, panel, pick
     from explorable.model.layers import contour, heatmap, regions, table
+    from explorable.model.marks import curve, label, marker, rule
+    from explorable.model.plots import axis, canvas, pixels, plot
     from explorable.model.readouts import equation, stat, tabulate, text
     from explorable.model.steps import Step, step
+
+Frame = dict[str, Any]  # what a published step returns, and what `figure.at` gives
 
 __all__ = [
     "Control",
     "Figure",
+    "Frame",
     "SiteError",
     "Step",
     "Surface",
+    "axis",
+    "canvas",
     "choice",
     "claim",
     "colors",
     "contour",
+    "curve",
     "equation",
     "figure",
     "heatmap",
+    "label",
+    "marker",
     "panel",
     "pick",
+    "pixels",
     "play",
+    "plot",
     "probe",
     "regions",
     "resample",
+    "rule",
     "slider",
     "stat",
     "step",
@@ -59,6 +72,8 @@ def __getattr__(name: str) -> Any:
             "model.layers",
             "model.figures",
             "frames.surface",
+            "model.plots",
+            "model.marks",
         ):
             if found := vars(import_module(f"explorable.{module}")).get(name):
                 globals()[name] = found
