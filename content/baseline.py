@@ -1,6 +1,6 @@
 """Chapter 1: predict the same number every time, and measure how wrong that is."""
 
-from typing import Any
+from functools import partial
 
 import altair as alt
 import numpy as np
@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 import explorable as ex
 from central_line import series as series
-
-Results = dict[str, Any]
 
 CONSTANTS = np.round(np.linspace(70, 100, 601), 2)
 PENALTIES = {"MSE": np.square, "MAE": np.abs}
@@ -28,7 +26,7 @@ def nearest_notch(value: float) -> float:
 
 
 @ex.step
-def facts(series: Results) -> Results:
+def facts(series: ex.Frame) -> ex.Frame:
     y = series["periods"]["operated"]
     mean, median, worst = y.mean(), np.median(y), y.argmin()
     return {
@@ -52,19 +50,19 @@ def facts(series: Results) -> Results:
 
 
 @ex.step
-def history(series: Results) -> Results:
+def history(series: ex.Frame) -> ex.Frame:
     periods = series["periods"]
     return {"periods": {name: periods[name] for name in ("year", "label", "operated")}}
 
 
 @ex.step
-def misses(series: Results, c: float) -> Results:
+def misses(series: ex.Frame, c: float) -> ex.Frame:
     y = series["periods"]["operated"]
     return {"above": np.sum(y > c), "below": np.sum(y < c), "mse": error(y, c, "MSE"), "mae": error(y, c, "MAE")}
 
 
 @ex.step
-def error_curve(series: Results, facts: Results, measure: str) -> Results:
+def error_curve(series: ex.Frame, facts: ex.Frame, measure: str) -> ex.Frame:
     y = series["periods"]["operated"]
     name = "mean" if measure == "MSE" else "median"
     errors = np.round([error(y, constant, measure) for constant in CONSTANTS], 4)
@@ -77,7 +75,7 @@ def error_curve(series: Results, facts: Results, measure: str) -> Results:
 
 
 @ex.step
-def shares(series: Results, facts: Results, measure: str) -> Results:
+def shares(series: ex.Frame, facts: ex.Frame, measure: str) -> ex.Frame:
     periods = series["periods"]
     penalties = PENALTIES[measure](periods["operated"] - facts["mean"])
     share = penalties / penalties.sum()
@@ -90,14 +88,14 @@ def shares(series: Results, facts: Results, measure: str) -> Results:
 
 
 @ex.step
-def other_periods(series: Results) -> Results:
+def other_periods(series: ex.Frame) -> ex.Frame:
     periods = series["periods"]
     worst = periods["operated"].argmin()
     return {"periods": {name: np.delete(periods[name], worst) for name in ("year", "label", "operated")}}
 
 
 @ex.step
-def rewritten(series: Results, what_if: int) -> Results:
+def rewritten(series: ex.Frame, what_if: int) -> ex.Frame:
     y = series["periods"]["operated"].copy()
     worst = y.argmin()
     y[worst] = what_if
@@ -105,51 +103,35 @@ def rewritten(series: Results, what_if: int) -> Results:
     return {"moved": [moved], "mean": y.mean(), "median": np.median(y)}
 
 
-YEAR = alt.X("year:Q", title="Year").scale(zero=False, nice=False, padding=8).axis(format="d", tickMinStep=1)
+YEAR = ex.axis("year", "Year", padding=8, format="d", tickMinStep=1)
+RAN = "Trips that ran (%)"
 PERIOD = alt.Tooltip("label:N", title="Period")
 
 
-def timeline(lowest: float, height: int) -> alt.Chart:
-    operated = alt.Y("operated:Q", title="Trips that ran (%)").scale(domain=[lowest, 104], nice=False)
-    return alt.Chart(ex.table("periods"), height=height).encode(x=YEAR, y=operated)
+dots = partial(ex.marker, "periods", color="ink", size=24, tooltip=[PERIOD, alt.Tooltip("operated:Q", title=RAN)])
 
-
-def dots(chart: alt.Chart) -> Any:
-    tooltip = [PERIOD, alt.Tooltip("operated:Q", title="Trips that ran (%)")]
-    return chart.mark_circle(color=ex.colors.ink, size=24).encode(tooltip=tooltip)
-
-
-def level(name: str, color: str, **style: Any) -> Any:
-    """A line across the chart, at the value of a control or scalar."""
-    rule = alt.Chart(alt.sequence(0, 1)).mark_rule(color=color, strokeWidth=2.5, **style)
-    return rule.encode(y=alt.datum(alt.expr(name)))
-
-
-def constant_chart(height: int) -> Any:
-    periods = timeline(20, height)
-    strokes = periods.mark_rule(color=ex.colors.orange, strokeWidth=1.5, opacity=0.75)
-    return strokes.encode(y2=alt.datum(alt.expr("c"))) + level("c", ex.colors.blue) + dots(periods)
-
-
-def error_chart() -> Any:
-    axes: Results = {
-        "x": alt.X("c:Q", title="Prediction c (%)").scale(domain=[70, 100]),
-        "y": alt.Y("error:Q", title="Error"),
-    }
-    curve = alt.Chart(ex.table("outline"), height=300).mark_line(color=ex.colors.orange)
-    lowest = alt.Chart(ex.table("lowest"))
-    ring = lowest.mark_point(color=ex.colors.ink, size=230, tooltip=None)
-    name = lowest.mark_text(dy=19, fontWeight="bold").encode(text="name:N")
-    here = alt.Chart(ex.table("curve", at=c)).mark_circle(
-        color=ex.colors.blue, size=130, opacity=1, clip=False, tooltip=None
-    )
-    return alt.layer(curve, ring, name, here).encode(**axes)
-
+timeline = ex.plot(
+    ex.rule("periods", y2=alt.expr("c"), color="orange", strokeWidth=1.5, opacity=0.75),
+    ex.rule(y="c", color="blue", strokeWidth=2.5),
+    dots(opacity=0.85),
+    x=YEAR,
+    y=ex.axis("operated", RAN, (20, 104)),
+    height=300,
+)
+error_plot = ex.plot(
+    ex.curve("outline", color="orange"),
+    ex.marker("lowest", color="ink", size=230, filled=False, tooltip=None),
+    ex.label("lowest", column="name", dy=19, fontWeight="bold"),
+    ex.marker("curve", at=c, size=130, clip=False),
+    x=ex.axis("c", "Prediction c (%)", (70, 100)),
+    y=ex.axis("error", "Error"),
+    height=300,
+)
 
 guess = ex.figure(
     history,
     misses,
-    chart=ex.panel(constant_chart(330), pick=ex.pick(y=c)),
+    chart=ex.panel(timeline.properties(height=330), pick=ex.pick(y=c)),
     readouts=[ex.stat("Periods above c", "{above}"), ex.stat("Periods below c", "{below}")],
     alt="The share of trips that ran in each period, and a flat line at {c:.2f}%. "
     "{above:# period lies|# periods lie} above it and {below} below.",
@@ -160,8 +142,8 @@ scoring = ex.figure(
     misses,
     error_curve,
     chart=[
-        ex.panel(constant_chart(300), pick=ex.pick(y=c), share=1.5),
-        ex.panel(error_chart(), pick=ex.pick(x=c), rescale="y", phone_height=220),
+        ex.panel(timeline, pick=ex.pick(y=c), share=1.5),
+        ex.panel(error_plot, pick=ex.pick(x=c), rescale="y", phone_height=220),
     ],
     readouts=[
         ex.stat("MSE", "{mse:.2f}", color="orange"),
@@ -171,30 +153,33 @@ scoring = ex.figure(
     alt="At {c:.2f}% the MSE is {mse:.2f} and the MAE {mae:.2f}. The {measure} is lowest at {best:.2f}%.",
 )
 
-SHARE = alt.Y("share:Q", title="Share of the total error").axis(format="%")
+SHARE = alt.Tooltip("share:Q", title="Share", format=".1%")
 blame = ex.figure(
     shares,
-    chart=alt.Chart(ex.table("parts"), height=250)
-    .mark_rule(color=ex.colors.orange, strokeWidth=alt.expr("width / 150"))
-    .encode(x=YEAR, y=SHARE, tooltip=[PERIOD, alt.Tooltip("share:Q", title="Share", format=".1%")])
-    + alt.Chart(ex.table("worst_part"))
-    .mark_text(align="left", dx=9, dy=4, fontWeight="bold", text=alt.expr("worst_label"))
-    .encode(x=YEAR, y=SHARE),
+    chart=ex.plot(
+        ex.rule("parts", color="orange", strokeWidth=alt.expr("width / 150"), tooltip=[PERIOD, SHARE]),
+        ex.label("worst_part", text=alt.expr("worst_label"), align="left", dx=9, dy=4, fontWeight="bold"),
+        x=YEAR,
+        y=ex.axis("share", "Share of the total error", format="%"),
+        height=250,
+    ),
     readouts=[ex.stat("The worst period's share", "{worst_share:.0%}", color="orange")],
     alt="Each period's share of the {measure}. The largest is {worst_label}, with {worst_share:.0%}.",
 )
 
-moved = timeline(-4, 300).properties(data=ex.table("moved"))
+middles = ex.plot(
+    dots(opacity=0.35),
+    ex.rule(y="median", color="purple", strokeWidth=2.5, strokeDash=[6, 4]),
+    ex.rule(y="mean", color="blue", strokeWidth=2.5),
+    ex.marker("moved", color="orange", size=170, tooltip=None),
+    x=YEAR,
+    y=ex.axis("operated", RAN, (-4, 104)),
+    height=300,
+)
 outlier = ex.figure(
     other_periods,
     rewritten,
-    chart=ex.panel(
-        dots(timeline(-4, 300)).encode(opacity=alt.value(0.35))
-        + level("median", ex.colors.purple, strokeDash=[6, 4])
-        + level("mean", ex.colors.blue)
-        + moved.mark_circle(color=ex.colors.orange, size=170, opacity=1, tooltip=None),
-        pick=ex.pick(y=what_if),
-    ),
+    chart=ex.panel(middles, pick=ex.pick(y=what_if)),
     readouts=[ex.stat("Mean", "{mean:.2f}%", color="blue"), ex.stat("Median", "{median:.2f}%", color="purple")],
     alt="With the worst period at {what_if}%, the mean is {mean:.2f}% and the median {median:.2f}%.",
 )

@@ -1,7 +1,6 @@
 """The share of scheduled Central line trips that ran in each four-week period: TfL's figures, or a simulation."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -33,7 +32,7 @@ def simulate(seed: int = 0) -> dict[int, float]:
 
 
 @ex.step
-def series() -> dict[str, Any]:
+def series() -> ex.Frame:
     path = tfl.find(Path("data"))
     shares = tfl.read(path) if path else simulate()
     if path and len(shares) < FEWEST:

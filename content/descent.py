@@ -1,16 +1,11 @@
 """Chapter 3: gradient descent with one number to learn, the constant of chapter 1."""
 
-from typing import Any
-
-import altair as alt
 import numpy as np
 
 import explorable as ex
 from central_line import series as series
 from descent_maths import Array, descend_constant
 from line_charts import notice
-
-Results = dict[str, Any]
 
 START, STEPS = 68, 25
 SHOWN = (56, 121)
@@ -21,14 +16,14 @@ tick = ex.play(range(STEPS + 1), label="Step", per_second=4)
 
 
 @ex.step
-def brute_force() -> Results:
+def brute_force() -> ex.Frame:
     """A hundred values for each weight, and a billion models scored each second."""
     seconds_a_year = 365.25 * 24 * 3600
     return {"two_weights": 100**2, "years_for_ten": round(100**10 / 1e9 / seconds_a_year, -2)}
 
 
 @ex.step
-def hill(series: Results) -> Results:
+def hill(series: ex.Frame) -> ex.Frame:
     y = series["periods"]["operated"]
     constants = np.linspace(*SHOWN, 66)
     losses = [np.mean((y - c) ** 2) for c in constants]
@@ -49,7 +44,7 @@ def describe(path: Array, losses: Array, y: Array) -> str:
 
 
 @ex.step
-def roll(series: Results, rate: float) -> Results:
+def roll(series: ex.Frame, rate: float) -> ex.Frame:
     y = series["periods"]["operated"]
     path = descend_constant(y, START, rate, STEPS)
     losses = np.array([np.mean((y - c) ** 2) for c in path])
@@ -63,35 +58,32 @@ def roll(series: Results, rate: float) -> Results:
     return {"path": columns, "verdict": describe(path, losses, y)}
 
 
-AXES: dict[str, Any] = {
-    "x": alt.X("c:Q", title="Prediction c (%)").scale(domain=SHOWN, nice=False),
-    "y": alt.Y("loss:Q", title="Loss (MSE)").scale(domain=[0, 1100], nice=False),
-}
-trail = alt.Chart(ex.table("path", upto=tick)).encode(**AXES)
-now = alt.Chart(ex.table("path", at=tick))
-tangent = now.transform_calculate(
-    left="datum.c - 6",
-    right="datum.c + 6",
-    low="datum.loss - 6 * datum.gradient",
-    high="datum.loss + 6 * datum.gradient",
-).encode(x="left:Q", x2="right:Q", y="low:Q", y2="high:Q")
+so_far = ex.table("path", upto=tick)
+tangent = ex.rule(
+    "path",
+    at=tick,
+    x="datum.c - 6",
+    y="datum.loss - 6 * datum.gradient",
+    x2="datum.c + 6",
+    y2="datum.loss + 6 * datum.gradient",
+    strokeWidth=1.5,
+    strokeDash=[5, 3],
+)
+hillside = ex.plot(
+    ex.curve("curve", color="orange"),
+    ex.curve(so_far, order=False, strokeWidth=1.25, opacity=0.7),
+    ex.marker(so_far, size=55, opacity=0.8, tooltip=None),
+    tangent,
+    ex.marker("path", at=tick, size=280, stroke="paper", strokeWidth=2),
+    notice("path", at=tick, text="↑ Diverging: the ball has left the chart", where="datum.loss > 1100"),
+    x=ex.axis("c", "Prediction c (%)", SHOWN),
+    y=ex.axis("loss", "Loss (MSE)", (0, 1100)),
+)
 
 ball = ex.figure(
     hill,
     roll,
-    chart=ex.panel(
-        alt.layer(
-            alt.Chart(ex.table("curve"), height=320).mark_line(color=ex.colors.orange).encode(**AXES),
-            trail.mark_line(color=ex.colors.blue, strokeWidth=1.25, opacity=0.7).encode(order="tick:Q"),
-            trail.mark_circle(color=ex.colors.blue, size=55, opacity=0.8, tooltip=None),
-            tangent.mark_rule(color=ex.colors.ink, strokeWidth=1.5, strokeDash=[5, 3]),
-            now.mark_circle(color=ex.colors.blue, size=280, opacity=1, stroke=ex.colors.paper, tooltip=None).encode(
-                **AXES
-            ),
-            notice(now, "'↑ Diverging: the ball has left the chart'", when="datum.loss > 1100"),
-        ),
-        phone_height=235,
-    ),
+    chart=ex.panel(hillside, phone_height=235),
     readouts=[
         ex.stat("Loss", "{path.loss:,.1f}", color="orange"),
         ex.stat("Gradient", "{path.gradient:+z.1f}", color="ink"),

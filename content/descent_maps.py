@@ -1,5 +1,6 @@
 """Chapter 3: gradient descent on the line of chapter 2, before and after standardising its feature."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -8,24 +9,20 @@ import numpy as np
 import explorable as ex
 from central_line import series as series
 from descent_maths import ALL_ROWS, Array, descend, largest_stable_rate, standardise, steps_needed
-from line import A_RANGE, AXES, B_RANGE, loss_surface, mse
 from line import best as best
+from line import loss_surface, mse, valley_map
 from line import paired as paired
 from line import terrain as terrain
-from line_charts import Range, loss_map, map_axes, marker, notice, scatter, straight_line
-
-Results = dict[str, Any]
+from line_charts import OFF_THE_MAP, line_plot, loss_map, notice, pin
 
 STEPS = 40
 NEAR = 1.01  # A descent has arrived when its loss is within 1% of the lowest.
 HOPELESS = 100_000  # It is stopped once its loss is past this.
 RAW_START, RAW_RATE = (0.9, 70), 0.0001
 W_RANGE, BIAS_RANGE = (-36, 48), (60, 118)
-BOWL_AXES = map_axes("Weight w", W_RANGE, "Bias b", BIAS_RANGE)
-BOWL_LOSSES = (40, 3000)
 
 
-def journey(x: Array, y: Array, start: tuple[float, float], rate: float, lowest: float) -> Results:
+def journey(x: Array, y: Array, start: tuple[float, float], rate: float, lowest: float) -> ex.Frame:
     weights, biases = descend(x, y, start, [(rate, ALL_ROWS)] * STEPS).T
     losses = mse(x, y, weights, biases)
     diverges = losses[-1] > losses[0]
@@ -46,38 +43,43 @@ def journey(x: Array, y: Array, start: tuple[float, float], rate: float, lowest:
     return {"path": path, "verdict": verdict, "diverges": diverges, "last": last}
 
 
-def loss_axis(highest: float) -> alt.Y:
-    loss = alt.Y("loss:Q", title="Loss (MSE)").scale(type="log", domain=[30, highest], nice=False)
-    return loss.axis(values=[100, 1000, 10_000, 100_000], format="~s")
+bowl_map = partial(
+    loss_map,
+    x=ex.axis("weight", "Weight w", W_RANGE, grid=False),
+    y=ex.axis("bias", "Bias b", BIAS_RANGE, grid=False),
+    losses=(40, 3000),
+)
 
 
-def floor_line(highest: float) -> Any:
-    rule = alt.Chart(ex.table("floor")).mark_rule(color=ex.colors.gold, strokeDash=[5, 3], strokeWidth=1.5)
-    return rule.encode(y=loss_axis(highest))
+def loss_plot(*layers: Any, highest: float, **options: Any) -> alt.LayerChart:
+    """The loss on a log scale, over a dashed line at the lowest possible."""
+    floor = ex.rule(y="lowest", color="gold", strokeDash=[5, 3], strokeWidth=1.5)
+    y = ex.axis("loss", "Loss (MSE)", (30, highest), scale="log", ticks=[100, 1000, 10_000, 100_000], format="~s")
+    return ex.plot(floor, *layers, y=y, **options)
 
 
-def panels(tick: Any, pick: Any, ground: Any, axes: Results, edges: tuple[Range, Range], line: tuple[str, str]) -> Any:
+def panels(tick: ex.Control, pick: Any, draw_map: Any, slope: str, intercept: str) -> list[Any]:
     """The path over the map, the current line over the data, and the loss so far."""
-    so_far, now = alt.Chart(ex.table("path", upto=tick)), alt.Chart(ex.table("path", at=tick))
-    outside = f"!inrange(datum.weight, {list(edges[0])}) || !inrange(datum.bias, {list(edges[1])})"
-    on_map = alt.layer(
-        ground.properties(height=265),
-        so_far.mark_line(color=ex.colors.ink, strokeWidth=1.25).encode(order="tick:Q", **axes),
-        so_far.mark_circle(color=ex.colors.ink, size=18, tooltip=None).encode(**axes),
-        marker(now).encode(**axes),
-        notice(now, "diverges ? 'Diverging: off the map' : 'Overshot the edge of the map'", when=outside),
+    so_far, now = ex.table("path", upto=tick), ex.table("path", at=tick)
+    lost = alt.expr("diverges ? 'Diverging: off the map' : 'Overshot the edge of the map'")
+    on_map = draw_map(
+        ex.curve(so_far, order=False, color="ink", strokeWidth=1.25),
+        ex.marker(so_far, size=18, opacity=0.85, tooltip=None),
+        pin("path", at=tick),
+        notice(now, text=lost, where=OFF_THE_MAP),
+        height=265,
     )
-    over_time = {"x": alt.X("tick:Q", title="Step").scale(domain=[0, STEPS]), "y": loss_axis(HOPELESS)}
-    loss_curve = alt.layer(
-        floor_line(HOPELESS).properties(height=265),
-        so_far.mark_line(color=ex.colors.orange).encode(**over_time),
-        now.mark_circle(color=ex.colors.orange, size=60, opacity=1, tooltip=None).encode(**over_time),
-        notice(now, "'Stopped at step ' + last", when=f"datum.loss > {HOPELESS}"),
+    losses = loss_plot(
+        ex.curve("path", upto=tick, color="orange", size=60),
+        notice(now, text=alt.expr("'Stopped at step ' + last"), where=f"datum.loss > {HOPELESS}"),
+        x=ex.axis("tick", "Step", (0, STEPS)),
+        highest=HOPELESS,
+        height=265,
     )
     return [
         ex.panel(on_map, pick=pick, share=1.75, phone_height=220),
-        ex.panel(scatter(265) + straight_line(now, *line), share=1.1, phone_height=145),
-        ex.panel(loss_curve, phone_height=110),
+        ex.panel(line_plot(now, slope, intercept, height=265), share=1.1, phone_height=145),
+        ex.panel(losses, phone_height=110),
     ]
 
 
@@ -93,12 +95,12 @@ ALT = (
 
 
 @ex.step
-def target(best: Results) -> Results:
-    return {"lowest": best["mse"], "floor": [{"loss": best["mse"]}]}
+def target(best: ex.Frame) -> ex.Frame:
+    return {"lowest": best["mse"]}
 
 
 @ex.step
-def facts(paired: Results, best: Results) -> Results:
+def facts(paired: ex.Frame, best: ex.Frame) -> ex.Frame:
     x = paired["pairs"]["x"]
     offset = np.subtract(RAW_START, [best["a"], best["b"]])
     steps = steps_needed(x, offset, RAW_RATE, excess=(NEAR - 1) * best["mse"])
@@ -106,12 +108,12 @@ def facts(paired: Results, best: Results) -> Results:
 
 
 @ex.step
-def standardised(paired: Results) -> Results:
+def standardised(paired: ex.Frame) -> ex.Frame:
     return {"z": standardise(paired["pairs"]["x"]), "y": paired["pairs"]["y"]}
 
 
 @ex.step
-def round_terrain(standardised: Results, best: Results, facts: Results) -> Results:
+def round_terrain(standardised: ex.Frame, best: ex.Frame, facts: ex.Frame) -> ex.Frame:
     z, y = standardised["z"], standardised["y"]
     return {
         "losses": loss_surface(z, y, W_RANGE, BIAS_RANGE),
@@ -129,11 +131,10 @@ def raw_descent() -> Any:
     tick = ex.play(range(STEPS + 1), default=STEPS, label="Step", per_second=6)
 
     @ex.step
-    def walk(paired: Results, best: Results, a: float, b: float, rate: float) -> Results:
+    def walk(paired: ex.Frame, best: ex.Frame, a: float, b: float, rate: float) -> ex.Frame:
         return journey(paired["pairs"]["x"], paired["pairs"]["y"], (a, b), rate, best["mse"])
 
-    ground = loss_map(AXES, legend=False)
-    chart = panels(tick, ex.pick(x=a, y=b), ground, AXES, (A_RANGE, B_RANGE), ("datum.weight", "datum.bias"))
+    chart = panels(tick, ex.pick(x=a, y=b), valley_map, "datum.weight", "datum.bias")
     return ex.figure(paired, terrain, target, walk, chart=chart, controls=[rate, tick], readouts=READOUTS, alt=ALT)
 
 
@@ -144,13 +145,12 @@ def standardised_descent() -> Any:
     tick = ex.play(range(STEPS + 1), default=STEPS, label="Step", per_second=6)
 
     @ex.step
-    def walk(standardised: Results, best: Results, w: float, b: float, rate: float) -> Results:
+    def walk(standardised: ex.Frame, best: ex.Frame, w: float, b: float, rate: float) -> ex.Frame:
         return journey(standardised["z"], standardised["y"], (w, b), rate, best["mse"])
 
     # ŷ = w·z + b is still a straight line in x.
-    line = ("datum.weight / spread", "datum.bias - datum.weight * centre / spread")
-    ground = loss_map(BOWL_AXES, legend=False, losses=BOWL_LOSSES)
-    chart = panels(tick, ex.pick(x=w, y=b), ground, BOWL_AXES, (W_RANGE, BIAS_RANGE), line)
+    slope = "datum.weight / spread"
+    chart = panels(tick, ex.pick(x=w, y=b), bowl_map, slope, f"datum.bias - centre * {slope}")
     return ex.figure(
         paired, round_terrain, target, walk, chart=chart, controls=[rate, tick], readouts=READOUTS, alt=ALT
     )

@@ -6,15 +6,14 @@ import altair as alt
 import numpy as np
 
 import explorable as ex
-from descent_maps import BIAS_RANGE, BOWL_AXES, BOWL_LOSSES, HOPELESS, NEAR, W_RANGE, floor_line, loss_axis
+from descent_maps import HOPELESS, NEAR, bowl_map, loss_plot
 from descent_maps import round_terrain as round_terrain
 from descent_maps import standardised as standardised
 from descent_maps import target as target
 from descent_maths import ALL_ROWS, batches, descend
 from line import mse
-from line_charts import loss_map, marker, notice
-
-Results = dict[str, Any]
+from line_charts import OFF_THE_MAP, notice, pin
+from looks import by_kind
 
 START, RATE = (-20, 65), 0.025
 WORK, SHUFFLES = 300, 6
@@ -28,7 +27,7 @@ budget = ex.slider(range(1, 101), default=10, label="Steps allowed")
 
 
 @ex.step
-def stumble(standardised: Results, batch: str, shrink: bool, shuffle: int) -> Results:
+def stumble(standardised: ex.Frame, batch: str, shrink: bool, shuffle: int) -> ex.Frame:
     z, y = standardised["z"], standardised["y"]
     size = len(y) if batch == "All" else int(batch)
     steps = np.arange(WORK // size + 1)
@@ -40,7 +39,7 @@ def stumble(standardised: Results, batch: str, shrink: bool, shuffle: int) -> Re
 
 
 @ex.step(over=budget)
-def trials(standardised: Results, target: Results, budget: list[int]) -> Any:
+def trials(standardised: ex.Frame, target: ex.Frame, budget: list[int]) -> Any:
     z, y = standardised["z"], standardised["y"]
     paths = np.array([descend(z, y, START, [(rate, ALL_ROWS)] * max(budget)) for rate in RATES])
     for steps in budget:
@@ -55,38 +54,27 @@ def trials(standardised: Results, target: Results, budget: list[int]) -> Any:
         }
 
 
-so_far, now = alt.Chart(ex.table("path", upto=work)), alt.Chart(ex.table("path", at=work))
-OVER_WORK: Results = {"x": alt.X("work:Q", title="Rows read").scale(domain=[0, WORK]), "y": loss_axis(5000)}
-OUTSIDE = f"!inrange(datum.weight, {list(W_RANGE)}) || !inrange(datum.bias, {list(BIAS_RANGE)})"
+so_far = ex.table("path", upto=work)
+on_map = bowl_map(
+    ex.curve(so_far, order=False, color="ink", strokeWidth=1.25),
+    pin("path", at=work),
+    notice("path", at=work, text="Knocked off the map", where=OFF_THE_MAP),
+    height=300,
+)
+over_work = loss_plot(
+    # The loss holds until the step's last row has been read.
+    ex.curve(so_far, color="orange", strokeWidth=1.75, interpolate="step-after"),
+    ex.rule("path", at=work, x2=alt.expr("work"), color="orange", strokeWidth=1.75),
+    x=ex.axis("work", "Rows read", (0, WORK)),
+    highest=5000,
+    height=300,
+)
 
 noise = ex.figure(
     round_terrain,
     target,
     stumble,
-    chart=[
-        ex.panel(
-            alt.layer(
-                loss_map(BOWL_AXES, legend=False, losses=BOWL_LOSSES).properties(height=300),
-                so_far.mark_line(color=ex.colors.ink, strokeWidth=1.25).encode(order="work:Q", **BOWL_AXES),
-                marker(now).encode(**BOWL_AXES),
-                notice(now, "'Knocked off the map'", when=OUTSIDE),
-            ),
-            phone_height=225,
-        ),
-        ex.panel(
-            alt.layer(
-                floor_line(5000).properties(height=300),
-                # The loss holds until the step's last row has been read.
-                so_far.mark_line(color=ex.colors.orange, strokeWidth=1.75, interpolate="step-after").encode(
-                    **OVER_WORK
-                ),
-                now.mark_rule(color=ex.colors.orange, strokeWidth=1.75).encode(
-                    x2=alt.datum(alt.expr("work")), **OVER_WORK
-                ),
-            ),
-            phone_height=150,
-        ),
-    ],
+    chart=[ex.panel(on_map, phone_height=225), ex.panel(over_work, phone_height=150)],
     readouts=[
         ex.stat("Loss", "{path.loss:,.2f}", color="orange"),
         ex.stat("Lowest possible", "{lowest:.2f}", color="gold"),
@@ -97,23 +85,17 @@ noise = ex.figure(
 )
 
 OUTCOMES = ["Still on the way", "Arrived", "Diverged"]
-tried = alt.Chart(ex.table("trials"), height=280).encode(
-    x=alt.X("rate:Q", title="Learning rate η")
-    .scale(type="log", domain=[0.0008, 2.5], nice=False)
-    .axis(values=[0.001, 0.01, 0.1, 1], format="~f"),
-    y=loss_axis(1.5 * HOPELESS),
-)
+BY_OUTCOME = by_kind("outcome", OUTCOMES, ex.colors.orange, ex.colors.blue, ex.colors.red)
+TOOLTIP = [alt.Tooltip("rate:Q", title="Rate"), alt.Tooltip("outcome:N", title="Outcome")]
 search = ex.figure(
     target,
     trials,
-    chart=floor_line(1.5 * HOPELESS)
-    + tried.mark_line(color=ex.colors.faint, strokeWidth=1.5)
-    + tried.mark_point(filled=True, size=80, opacity=1).encode(
-        color=alt.Color("outcome:N", legend=None).scale(
-            domain=OUTCOMES, range=[ex.colors.orange, ex.colors.blue, ex.colors.red]
-        ),
-        shape=alt.Shape("outcome:N", legend=None).scale(domain=OUTCOMES, range=["circle", "square", "triangle"]),
-        tooltip=[alt.Tooltip("rate:Q", title="Rate"), alt.Tooltip("outcome:N", title="Outcome")],
+    chart=loss_plot(
+        ex.curve("trials", color="faint", strokeWidth=1.5),
+        ex.marker("trials", size=80, tooltip=TOOLTIP).encode(**BY_OUTCOME),
+        x=ex.axis("rate", "Learning rate η", (0.0008, 2.5), scale="log", ticks=[0.001, 0.01, 0.1, 1], format="~f"),
+        highest=1.5 * HOPELESS,
+        height=280,
     ),
     readouts=[
         ex.stat("Smallest rate that arrives", "{slowest}", color="blue"),

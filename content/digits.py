@@ -1,13 +1,14 @@
 """Chapter 13: a signal travels from a digit's pixels to ten probabilities."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
 import numpy as np
 
 import explorable as ex
-from diagram import INK, UNIT, VIVID, labels, paper
 from digit_reader import HIDDEN, Floats, Reader, explained_by_digit, train_reader
+from looks import INK, VIVID, either
 from wording import probability_text
 
 LAST_LAYER = 3
@@ -56,7 +57,7 @@ def on_offer(reader: Reader) -> list[int]:
 
 
 @ex.step
-def facts(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
+def facts(reader: Reader, on_offer: list[int]) -> ex.Frame:
     *layers, probabilities = reader.layers()
     wrong = probabilities.argmax(axis=1) != reader.truth
     explained = [explained_by_digit(activations, reader.truth) for activations in layers]
@@ -69,7 +70,7 @@ def facts(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
 
 
 @ex.step
-def tray(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
+def tray(reader: Reader, on_offer: list[int]) -> ex.Frame:
     wrong = reader.model.predict(reader.images) != reader.truth
     places = [(n % 5 + 1, 4 - n // 5) for n in range(20)]
     return {
@@ -81,7 +82,7 @@ def tray(reader: Reader, on_offer: list[int]) -> dict[str, Any]:
 
 
 @ex.step
-def read(reader: Reader, on_offer: list[int], column: int, row: int) -> dict[str, Any]:
+def read(reader: Reader, on_offer: list[int], column: int, row: int) -> ex.Frame:
     chosen = on_offer[5 * (4 - row) + column - 1]
     layers = [activations[chosen] for activations in reader.layers()]
     nodes, links = [], []
@@ -107,7 +108,7 @@ def read(reader: Reader, on_offer: list[int], column: int, row: int) -> dict[str
 
 
 @ex.step
-def announce(read: dict[str, Any], signal: float) -> dict[str, Any]:
+def announce(read: ex.Frame, signal: float) -> ex.Frame:
     """The network has no answer until the signal reaches its last layer."""
     if signal < LAST_LAYER:
         return {"arrived": False, "read_as": None, "sureness": None, "news": "The signal is still on its way."}
@@ -116,72 +117,49 @@ def announce(read: dict[str, Any], signal: float) -> dict[str, Any]:
     return {"arrived": True, "read_as": read["answer"], "sureness": sureness, "news": news}
 
 
-TRAY, PAPER = paper(5.1, 4.1, centre=(3, 2.5)), paper(12.8, 10)
+pictures = partial(ex.heatmap, domain=(0, 1), ramp=INK, smooth=False, legend=False)
+heading = partial(ex.label, fontWeight=600)
+cross = partial(ex.label, text="×", color="orange", fontSize=16, fontWeight=700)
 
-
-def pictures(name: str, column: str | None = None) -> alt.Chart:
-    return ex.heatmap(name, column=column, domain=(0, 1), ramp=INK, smooth=False, legend=False)
-
-
-offered = alt.Chart(ex.table("offered")).transform_calculate(x="datum.across", y="datum.down").encode(**TRAY)
-choices = alt.layer(
-    pictures("offered", column="picture").encode(**TRAY),
-    offered.transform_filter("datum.across == column && datum.down == row").mark_point(
-        shape="square", size=alt.expr(f"pow(0.92 * {UNIT}, 2)"), color=ex.colors.ink, strokeWidth=2.5, tooltip=None
-    ),
-    offered.transform_filter("datum.wrong").mark_text(
-        text="×",
-        color=ex.colors.orange,
-        fontSize=16,
-        fontWeight=700,
-        dx=alt.expr(f"0.32 * {UNIT}"),
-        dy=alt.expr(f"-0.29 * {UNIT}"),
-    ),
+BOX = ex.pixels(0.92, squared=True)
+choices = ex.canvas(
+    pictures("offered", column="picture"),
+    ex.marker(x="column", y="row", shape="square", filled=False, size=BOX, strokeWidth=2.5, opacity=0.9),
+    cross("offered", where="datum.wrong", x="datum.across + 0.32", y="datum.down + 0.29"),
+    x=(0.45, 5.55),
+    y=(0.45, 4.55),
     height=400,
 )
 
 # How far the signal has come along the links into a layer, from 0 to 1. A neuron lights up as it arrives.
 TRAVELLED = "clamp(signal - datum.depth + 1, 0, 1)"
-nodes = alt.Chart(ex.table("nodes")).transform_calculate(lit=f"datum.activation * pow({TRAVELLED}, 6)").encode(**PAPER)
+NODE = ex.pixels(0.47, squared=True)
+links = ex.rule(
+    "links",
+    x2=f"lerp([datum.x, datum.to_x], {TRAVELLED})",
+    y2=f"lerp([datum.y, datum.to_y], {TRAVELLED})",
+    strokeWidth=ex.pixels("0.07 * pow(datum.carried, 2)"),
+    opacity=0.5,
+)
+nodes = alt.Chart(ex.table("nodes")).transform_calculate(lit=f"datum.activation * pow({TRAVELLED}, 6)")
 outputs = nodes.transform_filter("datum.depth == 3")
-NODE_SIZE = alt.value(alt.expr(f"pow(0.47 * {UNIT}, 2)"))
-network = alt.layer(
-    alt.Chart(ex.table("links"))
-    .transform_calculate(x2=f"lerp([datum.x, datum.to_x], {TRAVELLED})", y2=f"lerp([datum.y, datum.to_y], {TRAVELLED})")
-    .mark_rule(opacity=0.5)
-    .encode(
-        **PAPER,
-        x2="x2",
-        y2="y2",
-        color=alt.condition("datum.carried > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
-        strokeWidth=alt.value(alt.expr(f"0.07 * {UNIT} * pow(datum.carried, 2)")),
-    ),
+ACTIVATION = alt.Tooltip("activation:Q", title="Activation", format=".3f")
+PERCENT = alt.expr("datum.activation > 0.999 ? '>99.9%' : format(datum.activation, '.1%')")
+ANSWERED = "signal == 3 && datum.activation >= 0.01"
+HEADINGS = {"Pixels": -4.75, "Layer 1": -1.7, "Layer 2": 0.45, "Probability": 3.7}
+network = ex.canvas(
+    links.encode(color=either("datum.carried > 0")),
     # The links fan out from behind the picture, and so do not hide it.
-    labels((-4.75, -0.3, ""))
-    .mark_square(color=ex.colors.paper, opacity=1, size=alt.expr(f"pow({8 * PIXEL} * {UNIT}, 2)"), tooltip=None)
-    .encode(**PAPER),
-    pictures("image").encode(**PAPER),
-    nodes.mark_point(fill=ex.colors.paper, stroke=ex.colors.muted, strokeWidth=1, opacity=1, tooltip=None).encode(
-        size=NODE_SIZE
-    ),
-    nodes.mark_circle(color=ex.colors.gold).encode(
-        size=NODE_SIZE,
-        opacity=alt.Opacity("lit:Q", scale=None),
-        tooltip=alt.Tooltip("activation:Q", title="Activation", format=".3f"),
-    ),
-    outputs.transform_calculate(x="3.15").mark_text(fontWeight=600).encode(text="number:N"),
-    outputs.transform_calculate(x="3.45", x2="3.48 + 1.1 * datum.lit")
-    .mark_rule(color=ex.colors.gold, strokeWidth=alt.expr(f"0.4 * {UNIT}"))
-    .encode(x2="x2"),
-    outputs.transform_filter("signal == 3 && datum.activation >= 0.01")
-    .transform_calculate(
-        x="3.6 + 1.1 * datum.lit", percent="datum.activation > 0.999 ? '>99.9%' : format(datum.activation, '.1%')"
-    )
-    .mark_text(align="left")
-    .encode(text="percent:N"),
-    labels((-4.75, 4.7, "Pixels"), (-1.7, 4.7, "Layer 1"), (0.45, 4.7, "Layer 2"), (3.7, 4.7, "Probability"))
-    .mark_text(fontWeight=600)
-    .encode(**PAPER),
+    ex.marker(x=-4.75, y=-0.3, shape="square", color="paper", size=ex.pixels(8 * PIXEL, squared=True)),
+    pictures("image"),
+    ex.marker(nodes, color="paper", stroke="muted", strokeWidth=1, size=NODE, tooltip=None),
+    ex.marker(nodes, color="gold", opacity=alt.expr("datum.lit"), size=NODE, tooltip=[ACTIVATION]),
+    heading(outputs, column="number", x=3.15),
+    ex.rule(outputs, x=3.45, x2="3.48 + 1.1 * datum.lit", color="gold", strokeWidth=ex.pixels(0.4)),
+    ex.label(outputs, text=PERCENT, x="3.6 + 1.1 * datum.lit", where=ANSWERED, align="left"),
+    *(heading(text=text, x=x, y=4.7) for text, x in HEADINGS.items()),
+    x=(-6.4, 6.4),
+    y=(-5, 5),
     height=400,
 )
 
@@ -203,7 +181,7 @@ reading = ex.figure(
 
 
 @ex.step
-def study(reader: Reader, layer: int, unit: int) -> dict[str, Any]:
+def study(reader: Reader, layer: int, unit: int) -> ex.Frame:
     activation, pull = reader.layers()[layer][:, unit - 1], reader.pull(layer)[:, unit - 1]
     favourites = reader.images[np.argsort(-activation)[:9]]
     by_digit = [activation[reader.truth == digit] for digit in range(10)]
@@ -216,22 +194,25 @@ def study(reader: Reader, layer: int, unit: int) -> dict[str, Any]:
     }
 
 
-CARD = paper(6.5, 3.6)
-by_digit = alt.Chart(ex.table("by_digit"), height=240).encode(x=alt.X("digit:O", title="Digit written"))
+portrait = ex.canvas(
+    pictures("pull", domain=(-1, 1), ramp=VIVID),
+    pictures("favourites", column="picture"),
+    heading(text="Where it wants ink", x=-1.7, y=1.55),
+    heading(text="What excites it most", x=1.7, y=1.55),
+    x=(-3.25, 3.25),
+    y=(-1.8, 1.8),
+    height=240,
+)
+by_digit = ex.plot(
+    alt.Chart(ex.table("by_digit")).mark_bar(color=ex.colors.gold),
+    ex.rule("by_digit", y="low", y2="high", strokeWidth=1.5),
+    x=ex.axis("digit:O", "Digit written"),
+    y=ex.axis("middle", "Activation", (0, 1)),
+    height=240,
+)
 tastes = ex.figure(
     study,
-    chart=[
-        alt.layer(
-            ex.heatmap("pull", domain=(-1, 1), ramp=VIVID, smooth=False, legend=False).encode(**CARD),
-            pictures("favourites", column="picture").encode(**CARD),
-            labels((-1.7, 1.55, "Where it wants ink"), (1.7, 1.55, "What excites it most"))
-            .mark_text(fontWeight=600)
-            .encode(**CARD),
-            height=240,
-        ),
-        by_digit.mark_bar(color=ex.colors.gold).encode(y=alt.Y("middle:Q", title="Activation").scale(domain=(0, 1)))
-        + by_digit.mark_rule(strokeWidth=1.5).encode(y=alt.Y("low:Q", title="Activation"), y2="high"),
-    ],
+    chart=[portrait, by_digit],
     readouts=[ex.stat("Explained by the digit", "{explained:.0%}", color="gold")],
     alt="What excites neuron {unit} of the {layer} hidden layer. The digit explains {explained:.0%} of its variation.",
 )

@@ -1,11 +1,8 @@
 """A forest and a boosted model side by side, as both gain trees."""
 
-from typing import Any
-
 import explorable as ex
-from ensembles import BY_TREES, DEPTHS, ERROR_RANGE, MOST, RIVAL, best_tree_error, error_table, fit
+from ensembles import DEPTHS, MOST, best_tree_error, error_plot, error_table, fit
 from tree_trips import noisy_trips
-from trip_charts import score_curves
 
 trees = ex.slider(range(1, MOST + 1), default=MOST, label="Trees")
 depth = ex.slider(DEPTHS, label="Depth")
@@ -13,18 +10,18 @@ shape = ex.choice(["Moons", "Spiral"], label="Trips")
 
 
 @ex.step
-def both(shape: str, depth: int) -> dict[str, Any]:
+def both(shape: str, depth: int) -> ex.Frame:
     trips = noisy_trips(shape)
     return {method.lower(): error_table(fit(method, trips, depth), trips) for method in ("Forest", "Boosting")}
 
 
 @ex.step
-def rival(shape: str) -> dict[str, Any]:
+def rival(shape: str) -> ex.Frame:
     return {"best_tree": best_tree_error(noisy_trips(shape))}
 
 
 @ex.step
-def facts() -> dict[str, Any]:
+def facts() -> ex.Frame:
     stumps, deeper = both("Moons", 1), both("Moons", 3)["boosting"]["test"]
     return {
         "one_stump": stumps["boosting"]["test"][0],
@@ -38,19 +35,11 @@ def facts() -> dict[str, Any]:
     }
 
 
+plots = [error_plot(method.lower(), trees).properties(title=method, height=320) for method in ("Forest", "Boosting")]
 race = ex.figure(
     both,
     rival,
-    chart=[
-        ex.panel(
-            (score_curves(BY_TREES, trees, "Error", ERROR_RANGE, method.lower()) + RIVAL).properties(
-                title=method, height=320
-            ),
-            pick=ex.pick(x=trees),
-            phone_height=220,
-        )
-        for method in ("Forest", "Boosting")
-    ],
+    chart=[ex.panel(plot, pick=ex.pick(x=trees), phone_height=220) for plot in plots],
     readouts=[
         ex.stat("Forest's test error", "{forest.test:.1%}", color="orange"),
         ex.stat("Boosting's test error", "{boosting.test:.1%}", color="orange"),

@@ -11,7 +11,7 @@ from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
 import explorable as ex
 from tree_trips import TEST, TRAIN, bootstrap, drawn_table, noisy_trips, resampled
 from trees import accuracy, grow
-from trip_charts import level_line, score_curves, shading, trip_map, weighted_marks
+from trip_charts import SHADING, score_plot, trip_map, weighted_marks
 from trips import Floats, Trips, grid, surface
 
 Ensemble: TypeAlias = RandomForestClassifier | GradientBoostingClassifier
@@ -51,7 +51,7 @@ def stages(model: Ensemble, rows: Floats) -> Iterator[Floats]:
         yield total / count
 
 
-def maps(model: Ensemble, counts: list[int]) -> Iterator[dict[str, Any]]:
+def maps(model: Ensemble, counts: list[int]) -> Iterator[ex.Frame]:
     for count, chance in enumerate(stages(model, GRID), start=1):
         if count in counts:
             # With 14 levels a tied vote rounds down to on time, which is also how scikit-learn settles it.
@@ -87,38 +87,48 @@ def models(method: str, depth: int) -> list[Ensemble]:
 
 
 @ex.step
-def dots(draw: int) -> dict[str, Any]:
+def dots(draw: int) -> ex.Frame:
     return {"drawn_trips": drawn_table(TRIPS, bootstrap(draw))}
 
 
 @ex.step
-def rival(draw: int) -> dict[str, Any]:
+def rival(draw: int) -> ex.Frame:
     return {"best_tree": best_tree_error(resampled(TRIPS, draw))}
 
 
 @ex.step(over=trees)
-def growing(models: list[Ensemble], draw: int, trees: list[int]) -> Iterator[dict[str, Any]]:
+def growing(models: list[Ensemble], draw: int, trees: list[int]) -> Iterator[ex.Frame]:
     yield from maps(models[draw], trees)
 
 
 @ex.step(over=draw)
-def errors(models: list[Ensemble], draw: list[int]) -> Iterator[dict[str, Any]]:
+def errors(models: list[Ensemble], draw: list[int]) -> Iterator[ex.Frame]:
     unsteady = instability([says_late(model, TRIPS.test) for model in models])
     for number in draw:
         yield {"scores": error_table(models[number], resampled(TRIPS, number)) | {"unsteady": unsteady}}
 
 
-VOTE_MAP = [shading("chances"), ex.contour("chances", 0.5, width=1, opacity=0.7)]
-BY_TREES = alt.X("trees:Q", title="Trees").scale(type="log", domain=[1, MOST]).axis(values=[1, 3, 10, 30, 100])
-RIVAL = level_line("best_tree", "Best single tree")
+VOTES = SHADING + ex.contour("chances", 0.5, width=1, opacity=0.7)
+BY_TREES = ex.axis("trees", "Trees", (1, MOST), scale="log", ticks=[1, 3, 10, 30, 100])
+RIVAL = [
+    ex.rule(y="best_tree", strokeDash=[4, 3], color="muted"),
+    # Its key is in the top corner, where no curve goes.
+    ex.label(text="- - - Best single tree", x=alt.value(6), y=alt.value(6), align="left", color="muted"),
+]
+
+
+def error_plot(table: str, trees: ex.Control) -> Any:
+    return score_plot(table, trees, BY_TREES, "Error", ERROR_RANGE, *RIVAL)
+
+
 crowd = ex.figure(
     dots,
     rival,
     growing,
     errors,
     chart=[
-        trip_map(*VOTE_MAP, weighted_marks("drawn_trips", "copies", largest=1, size=24), phone_height=245),
-        ex.panel(score_curves(BY_TREES, trees, "Error", ERROR_RANGE) + RIVAL, phone_height=190),
+        ex.panel(trip_map(VOTES, weighted_marks("drawn_trips", "copies", size=24)), phone_height=245),
+        ex.panel(error_plot("scores", trees), phone_height=190),
     ],
     readouts=[
         ex.stat("Training error", "{scores.train:.1%}", color="blue"),
@@ -131,7 +141,7 @@ crowd = ex.figure(
 
 
 @ex.step
-def facts() -> dict[str, Any]:
+def facts() -> ex.Frame:
     forest = next(errors(models("Forest", 20), [0]))["scores"]
     deep_trees = [grow(resampled(TRIPS, draw), depth=20) for draw in range(DRAWS)]
     return {

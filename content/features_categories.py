@@ -1,7 +1,5 @@
 """Chapter 7: turning a district's name into numbers. A code, one-hot columns, and a learned embedding."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 from sklearn.linear_model import LinearRegression
@@ -10,7 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler
 
 import explorable as ex
-from features_flats import DISTRICTS, Frame, market, matrix, rent_axis, rent_error
+from features_flats import DISTRICTS, market, matrix, rent_axis, rent_error
+from looks import by_kind
 
 NAMES = np.array(DISTRICTS)[:, None]
 STEPS = range(1, 61)
@@ -24,7 +23,7 @@ steps = ex.play(STEPS, label="Training steps", per_second=15)
 
 
 @ex.step
-def encode(encoding: str) -> Frame:
+def encode(encoding: str) -> ex.Frame:
     train, test = market(90, "district")
     encoder = OneHotEncoder(sparse_output=False) if encoding == "One-hot" else OrdinalEncoder()
     model = make_pipeline(encoder, LinearRegression()).fit(matrix(train, "district"), train["rent"])
@@ -40,40 +39,32 @@ def encode(encoding: str) -> Frame:
     }
 
 
-by_district: dict[str, Any] = {
-    "x": alt.X("district:N", title="District", axis=alt.Axis(labelAngle=-40, labelOverlap=False)),
-    "y": rent_axis(700, 2100),
-}
-codes = alt.Chart(ex.table("codes"), height=280).encode(
-    x=alt.X("column:O", title="Column that the model sees", axis=alt.Axis(labelAngle=0)),
-    y=alt.Y("district:N", title=None),
+rents = ex.plot(
+    ex.marker("flats", color="muted", size=24, opacity=0.6),
+    alt.Chart(ex.table("predicted")).mark_tick(thickness=4, size=24, opacity=1),
+    x=ex.axis("district:N", "District", labelAngle=-40, labelOverlap=False),
+    y=rent_axis(700, 2100),
+    height=280,
+)
+used = alt.Chart(ex.table("codes")).transform_filter("datum.code > 0 || encoding == 'One number'")
+codes = ex.plot(
+    used.mark_rect(color=ex.colors.blue_tint),
+    ex.label("codes", column="code"),
+    x=ex.axis("column:O", "Column that the model sees", labelAngle=0),
+    y=ex.axis("district:N", None),
+    height=280,
 )
 
 one_hot = ex.figure(
     encode,
-    chart=[
-        ex.panel(
-            alt.layer(
-                alt.Chart(ex.table("flats")).mark_circle(color=ex.colors.muted, size=24, opacity=0.6),
-                alt.Chart(ex.table("predicted")).mark_tick(color=ex.colors.blue, thickness=4, size=24, opacity=1),
-                height=280,
-            ).encode(**by_district),
-            share=1.3,
-            phone_height=215,
-        ),
-        ex.panel(
-            codes.transform_filter("datum.code > 0 || encoding == 'One number'").mark_rect(color=ex.colors.blue_tint)
-            + codes.mark_text(color=ex.colors.ink).encode(text="code:Q"),
-            phone_height=190,
-        ),
-    ],
+    chart=[ex.panel(rents, share=1.3, phone_height=215), ex.panel(codes, phone_height=190)],
     readouts=[ex.stat("Test RMSE", "£{test:.0f}", color="orange")],
     alt="Rents in nine districts, with a linear model's predictions. Encoding: {encoding}. Test RMSE: £{test:.0f}.",
 )
 
 
 @ex.step
-def learn() -> Frame:
+def learn() -> ex.Frame:
     """One-hot columns feed two numbers, which feed the predictions. The first set of weights is the embedding."""
     train, _ = market(90, "district")
     usual = np.array([USUAL_AREA[KIND_OF[district[0]]] for district in train["district"]])
@@ -94,26 +85,27 @@ def learn() -> Frame:
     return {"places": rows}
 
 
-places = alt.Chart(ex.table("places", at=steps), height=320).encode(
-    x=alt.X("x:Q", title="First number", scale=alt.Scale(padding=24, nice=False), axis=alt.Axis(tickCount=5)),
-    y=alt.Y("y:Q", title="Second number", scale=alt.Scale(padding=24, nice=False), axis=alt.Axis(tickCount=5)),
+BY_KIND = by_kind("kind", list(KINDS), ex.colors.purple, ex.colors.green, ex.colors.gold)
+trails = ex.curve(ex.table("places", upto=steps), order=False, color="faint", strokeWidth=1)
+places = ex.marker("places", at=steps, size=170, stroke="paper", strokeWidth=1, tooltip=["district:N", "kind:N"])
+# The three districts of a kind end up close together, so each has its letter on a different side.
+letters = ex.label(
+    "places",
+    at=steps,
+    text=alt.expr("slice(datum.district, 0, 1)"),
+    dx=alt.expr("[0, -14, 14][datum.side]"),
+    dy=alt.expr("[-14, 6, 6][datum.side]"),
 )
-trails = alt.Chart(ex.table("places", upto=steps)).encode(x="x:Q", y="y:Q", detail="district:N", order="steps:Q")
 
 embedding = ex.figure(
     learn,
-    chart=trails.mark_line(color=ex.colors.faint, strokeWidth=1)
-    + places.mark_point(filled=True, size=170, opacity=1, stroke=ex.colors.paper, strokeWidth=1).encode(
-        color=alt.Color("kind:N", legend=None).scale(
-            domain=list(KINDS), range=[ex.colors.purple, ex.colors.green, ex.colors.gold]
-        ),
-        shape=alt.Shape("kind:N", legend=None).scale(domain=list(KINDS), range=["circle", "square", "triangle"]),
-        tooltip=["district:N", "kind:N"],
-    )
-    + places.transform_calculate(letter="slice(datum.district, 0, 1)")
-    # The three districts of a kind end up close together, so each has its letter on a different side.
-    .mark_text(color=ex.colors.ink, dx=alt.expr("[0, -14, 14][datum.side]"), dy=alt.expr("[-14, 6, 6][datum.side]"))
-    .encode(text="letter:N"),
+    chart=ex.plot(
+        trails.encode(detail="district:N"),
+        places.encode(**BY_KIND),
+        letters,
+        x=ex.axis("x", "First number", padding=24, ticks=5),
+        y=ex.axis("y", "Second number", padding=24, ticks=5),
+    ),
     alt="Nine districts placed by their two learned numbers, after {steps:# training step|# training steps}. "
     "They end in three groups.",
 )

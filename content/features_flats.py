@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-import altair as alt
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.metrics import root_mean_squared_error
 
+import explorable as ex
+
 Floats = NDArray[np.float64]
 Flats = dict[str, NDArray[Any]]
-Frame = dict[str, Any]
 
 USUAL_RENT, NOISE = 1400, 70
 TEST_ROWS = 500
@@ -72,6 +72,5 @@ def rent_error(model: Any, features: Any, flats: Flats) -> float:
     return float(root_mean_squared_error(flats["rent"], model.predict(features)))
 
 
-def rent_axis(low: int, high: int) -> alt.Y:
-    scale = alt.Scale(domain=[low, high], nice=False)
-    return alt.Y("rent:Q", title="Rent (£ a month)", scale=scale, axis=alt.Axis(tickCount=4))
+def rent_axis(low: int, high: int) -> Any:
+    return ex.axis("rent", "Rent (£ a month)", (low, high), ticks=4)

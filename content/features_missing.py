@@ -1,6 +1,6 @@
 """Chapter 7: adverts that leave out the floor area, and what a linear model can do about it."""
 
-from typing import Any
+from functools import partial
 
 import altair as alt
 import numpy as np
@@ -10,7 +10,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.metrics import root_mean_squared_error
 
 import explorable as ex
-from features_flats import Flats, Floats, Frame, market, matrix, rent_axis
+from features_flats import Flats, Floats, market, matrix, rent_axis
+from looks import either
 
 METHODS = ["Drop", "Mean", "Median", "Model"]
 MARGIN = 5  # m², to the left of the smallest flat
@@ -61,7 +62,7 @@ def adverts(reason: str) -> list[Flats]:
 
 
 @ex.step
-def repair(adverts: list[Flats], method: str, indicator: bool) -> Frame:
+def repair(adverts: list[Flats], method: str, indicator: bool) -> ex.Frame:
     train, _ = adverts
     missing = np.isnan(train["area"])
     area = train["area"] if method == "Drop" else impute(train, train, method)
@@ -79,55 +80,37 @@ def repair(adverts: list[Flats], method: str, indicator: bool) -> Frame:
 
 
 @ex.step
-def compare(adverts: list[Flats], indicator: bool) -> Frame:
+def compare(adverts: list[Flats], indicator: bool) -> ex.Frame:
     train, test = adverts
     errors = [root_mean_squared_error(test["rent"], predict_rent(train, test, each, indicator)) for each in METHODS]
     return {"errors": {"remedy": METHODS, "test": np.round(errors)}}
 
 
-by_area: dict[str, Any] = {
-    "x": alt.X("area:Q", title="Area (m²)", scale=alt.Scale(domain=[0, 125], nice=False)).axis(
-        values=[20, 40, 60, 80, 100, 120]
-    ),
-    "y": rent_axis(600, 2200),
-}
-flats = alt.Chart(ex.table("flats"), height=280).encode(**by_area)
 # A dropped flat has no area to be drawn at, so it waits in the margin.
-filled = flats.transform_filter("datum.missing").transform_calculate(area=f"method == 'Drop' ? {MARGIN} : datum.area")
-margin_note = (
-    alt.Chart(alt.InlineData([{"area": 2, "rent": 2120}]))
-    .transform_filter("method == 'Drop'")
-    .mark_text(text="↓ Dropped: no area", align="left", color=ex.colors.purple)
-    .encode(**by_area)
+filled = partial(ex.marker, "flats", where="datum.missing", x=f"method == 'Drop' ? {MARGIN} : datum.area")
+rents = ex.plot(
+    ex.marker("flats", where="!datum.missing", color="muted", size=28, opacity=0.85),
+    filled(shape="square", color="purple", size=30, opacity=0.7),
+    ex.curve("line", strokeWidth=2.5),
+    filled(y="predicted", shape="diamond", stroke="paper", size=130),
+    ex.label(text="↓ Dropped: no area", x=2, y=2120, where="method == 'Drop'", align="left", color="purple"),
+    x=ex.axis("area", "Area (m²)", (0, 125), ticks=range(20, 121, 20)),
+    y=rent_axis(600, 2200),
+    height=280,
 )
-errors = alt.Chart(ex.table("errors"), height=280).encode(
-    x=alt.X("test:Q", title="Test RMSE (£)", scale=alt.Scale(domain=[0, 450]), axis=alt.Axis(tickCount=4)),
-    y=alt.Y("remedy:N", title=None, sort=METHODS),
+bars = alt.Chart(ex.table("errors")).mark_bar(color=ex.colors.orange, size=16)
+remedies = ex.plot(
+    bars.encode(opacity=either("datum.remedy == method", 1, 0.3)),
+    ex.label("errors", column="test", align="left", dx=4),
+    x=ex.axis("test", "Test RMSE (£)", (0, 450), ticks=4),
+    y=ex.axis("remedy:N", None, METHODS),
+    height=280,
 )
 
 gaps = ex.figure(
     repair,
     compare,
-    chart=[
-        ex.panel(
-            flats.transform_filter("!datum.missing").mark_circle(color=ex.colors.muted, size=28)
-            + filled.mark_square(color=ex.colors.purple, size=30, opacity=0.7)
-            + alt.Chart(ex.table("line")).mark_line(color=ex.colors.blue, strokeWidth=2.5).encode(**by_area)
-            + filled.transform_calculate(rent="datum.predicted").mark_point(
-                shape="diamond", filled=True, color=ex.colors.blue, stroke=ex.colors.paper, size=130, opacity=1
-            )
-            + margin_note,
-            share=1.6,
-            phone_height=220,
-        ),
-        ex.panel(
-            errors.mark_bar(color=ex.colors.orange, size=16).encode(
-                opacity=alt.when("datum.remedy == method").then(alt.value(1)).otherwise(alt.value(0.3))
-            )
-            + errors.mark_text(align="left", dx=4, color=ex.colors.ink).encode(text="test:Q"),
-            phone_height=130,
-        ),
-    ],
+    chart=[ex.panel(rents, share=1.6, phone_height=220), ex.panel(remedies, phone_height=130)],
     alt="Rent against area, with a line fitted to {rows} rows, and the test error of each remedy. Areas missing: "
     "{reason}. Remedy shown: {method}.",
 )

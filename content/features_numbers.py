@@ -1,7 +1,5 @@
 """Chapter 7: three ways to reshape numbers. Scaling, binning and crossing."""
 
-from typing import Any
-
 import altair as alt
 import numpy as np
 from sklearn.linear_model import LinearRegression, Ridge
@@ -16,7 +14,7 @@ from sklearn.preprocessing import (
 )
 
 import explorable as ex
-from features_flats import LATITUDE, LONGITUDE, USUAL_RENT, Frame, hot_spots, market, matrix, rent_axis, rent_error
+from features_flats import LATITUDE, LONGITUDE, USUAL_RENT, hot_spots, market, matrix, rent_axis, rent_error
 
 TEST_RMSE = ex.stat("Test RMSE", "£{test:.0f}", color="orange")
 
@@ -29,7 +27,7 @@ scale = ex.choice(list(SCALERS), label="Scaling")
 
 
 @ex.step
-def lookalikes(scale: str) -> Frame:
+def lookalikes(scale: str) -> ex.Frame:
     train, test = market(100, "area", "station")
     scaler = SCALERS[scale]()
     scaled = scaler.fit_transform(matrix(train, "area", "station"))
@@ -44,38 +42,26 @@ def lookalikes(scale: str) -> Frame:
     }
 
 
-place: dict[str, Any] = {
-    "x": alt.X("area:Q", title="Area (m²)", scale=alt.Scale(domain=[15, 125], nice=False)),
-    "y": alt.Y("station:Q", title="To station (m)", axis=alt.Axis(tickCount=4)),
-}
-flats = alt.Chart(ex.table("flats"), height=270).encode(**place)
-similar = flats.transform_filter("datum.similar")
-new_flat = alt.Chart(alt.InlineData(values=[NEW_FLAT])).encode(**place)
-spans = alt.Chart(ex.table("spans"), height=270).encode(
-    x=alt.X("low:Q", title="Range that the model sees", axis=alt.Axis(tickCount=4)),
+flats = ex.plot(
+    ex.marker("flats", color="faint", size=30),
+    ex.rule("flats", where="datum.similar", x2=NEW_FLAT["area"], y2=NEW_FLAT["station"], color="blue"),
+    ex.marker("flats", where="datum.similar", size=60),
+    ex.marker(alt.InlineData([NEW_FLAT]), shape="diamond", color="ink", size=130),
+    x=ex.axis("area", "Area (m²)", (15, 125)),
+    y=ex.axis("station", "To station (m)", ticks=4),
+    height=270,
+)
+spans = ex.plot(
+    alt.Chart(ex.table("spans")).mark_bar(color=ex.colors.muted, size=12).encode(x2="high"),
+    ex.label("spans", column="feature", x=alt.value(0), align="left", dy=-15),
+    x=ex.axis("low", "Range that the model sees", ticks=4),
     y=alt.Y("feature:N", axis=None),
+    height=270,
 )
 
 scaling = ex.figure(
     lookalikes,
-    chart=[
-        ex.panel(
-            flats.mark_circle(color=ex.colors.faint, size=30, opacity=1)
-            + similar.mark_rule(color=ex.colors.blue).encode(
-                x2=alt.datum(NEW_FLAT["area"]), y2=alt.datum(NEW_FLAT["station"])
-            )
-            + similar.mark_circle(color=ex.colors.blue, size=60, opacity=1)
-            + new_flat.mark_point(shape="diamond", filled=True, color=ex.colors.ink, size=130, opacity=1),
-            share=1.7,
-            phone_height=230,
-        ),
-        ex.panel(
-            spans.mark_bar(color=ex.colors.muted, size=12).encode(x2="high")
-            + spans.mark_text(align="left", dy=-15, color=ex.colors.ink).encode(x=alt.value(0), text="feature:N"),
-            rescale="x",
-            phone_height=130,
-        ),
-    ],
+    chart=[ex.panel(flats, share=1.7, phone_height=230), ex.panel(spans, rescale="x", phone_height=130)],
     readouts=[ex.stat("Similar flats", "{smallest:.0f} to {largest:.0f} m²", color="blue"), TEST_RMSE],
     alt="Scaling: {scale}. The five most similar flats have {smallest:.0f} to {largest:.0f} m², and the test RMSE is "
     "£{test:.0f}.",
@@ -104,7 +90,7 @@ def binned_model(bins: int, crossed: bool = False) -> Pipeline:
 
 
 @ex.step
-def ages() -> Frame:
+def ages() -> ex.Frame:
     train, test = market(80, "age")
     line = LinearRegression().fit(matrix(train, "age"), train["rent"])
     return {
@@ -115,7 +101,7 @@ def ages() -> Frame:
 
 
 @ex.step
-def staircase(bins: int) -> Frame:
+def staircase(bins: int) -> ex.Frame:
     train, test = market(80, "age")
     model = binned_model(bins).fit(matrix(train, "age"), train["rent"])
     edges = model[0].bin_edges_[0]
@@ -127,17 +113,17 @@ def staircase(bins: int) -> Frame:
     }
 
 
-by_age: dict[str, Any] = {"x": alt.X("age:Q", title="Age of building (years)"), "y": rent_axis(900, 2000)}
-
 binning = ex.figure(
     ages,
     staircase,
-    chart=alt.layer(
-        alt.Chart(ex.table("flats")).mark_circle(color=ex.colors.muted, size=30),
-        alt.Chart(ex.table("line")).mark_line(color=ex.colors.ink, strokeDash=[5, 4], strokeWidth=1.5),
-        alt.Chart(ex.table("stairs")).mark_line(color=ex.colors.blue, interpolate="step-after", strokeWidth=2.5),
+    chart=ex.plot(
+        ex.marker("flats", color="muted", size=30, opacity=0.85),
+        ex.curve("line", color="ink", strokeDash=[5, 4], strokeWidth=1.5),
+        ex.curve("stairs", interpolate="step-after", strokeWidth=2.5),
+        x=ex.axis("age", "Age of building (years)"),
+        y=rent_axis(900, 2000),
         height=280,
-    ).encode(**by_age),
+    ),
     readouts=[ex.stat("Training RMSE", "£{training:.0f}", color="blue"), TEST_RMSE],
     alt="A staircase of {bins} steps through a U-shaped cloud of rents. Its test RMSE is £{test:.0f}.",
 )
@@ -159,13 +145,13 @@ crossed = ex.toggle(label="Cross them")
 
 
 @ex.step
-def city() -> Frame:
+def city() -> ex.Frame:
     longitude, latitude = np.meshgrid(np.linspace(*LONGITUDE, 40), np.linspace(*LATITUDE, 40))
     return {"truth": ex.Surface(np.round(USUAL_RENT + hot_spots(latitude, longitude), -1), x=LONGITUDE, y=LATITUDE)}
 
 
 @ex.step
-def cells(bands: int, crossed: bool) -> Frame:
+def cells(bands: int, crossed: bool) -> ex.Frame:
     train, test = market(300, "location")
     model = binned_model(bands, crossed).fit(matrix(train, "longitude", "latitude"), train["rent"])
     across, up = ((edges[:-1] + edges[1:]) / 2 for edges in model[0].bin_edges_)
@@ -178,7 +164,7 @@ def cells(bands: int, crossed: bool) -> Frame:
 
 
 @ex.step
-def by_bands() -> Frame:
+def by_bands() -> ex.Frame:
     rows = [(count, cross) for count in BANDS for cross in (False, True)]
     return {
         "errors": [
@@ -188,13 +174,13 @@ def by_bands() -> Frame:
 
 
 def rent_map(surface: str, heading: str, smooth: bool) -> alt.LayerChart:
-    corner = alt.Chart(alt.InlineData(values=[{"longitude": LONGITUDE[1], "latitude": LATITUDE[1]}]))
-    label = corner.mark_text(text=heading, align="right", dx=-6, dy=14, fontWeight="bold", color=ex.colors.ink).encode(
-        x=alt.X("longitude:Q", title="Longitude (°E)", scale=alt.Scale(domain=LONGITUDE, nice=False)).axis(tickCount=3),
-        y=alt.Y("latitude:Q", title="Latitude (°N)", scale=alt.Scale(domain=LATITUDE, nice=False)).axis(tickCount=2),
+    return ex.plot(
+        ex.heatmap(surface, domain=(1000, 2000), ramp=ex.colors.sequential, legend="Rent (£)", smooth=smooth),
+        ex.label(text=heading, x=LONGITUDE[1], y=LATITUDE[1], align="right", dx=-6, dy=14, fontWeight="bold"),
+        x=ex.axis("x", "Longitude (°E)", LONGITUDE, ticks=3),
+        y=ex.axis("y", "Latitude (°N)", LATITUDE, ticks=2),
+        height=300,
     )
-    colours = ex.heatmap(surface, domain=(1000, 2000), ramp=ex.colors.sequential, legend="Rent (£)", smooth=smooth)
-    return alt.LayerChart(layer=[colours, label], height=300)
 
 
 crossing = ex.figure(
@@ -205,31 +191,20 @@ crossing = ex.figure(
     alt="A map with two dear corners, beside a model's map from {columns} columns. The test RMSE is £{test:.0f}.",
 )
 
-
-errors = alt.Chart(ex.table("errors"), height=300).encode(
-    x=alt.X("count:Q", title="Bands each way", scale=alt.Scale(domain=[1, 21], nice=False)),
-    y=alt.Y("rmse:Q", title="Test RMSE (£)", scale=alt.Scale(domain=[0, 300]), axis=alt.Axis(tickCount=3)),
-    detail="cross:N",
+KIND = alt.expr("datum.cross ? 'Crossed' : 'Uncrossed'")
+errors = ex.plot(
+    ex.curve("errors", color="orange").encode(detail="cross:N"),
+    ex.marker("errors", where="datum.count == bands && datum.cross == crossed", color="orange"),
+    ex.label("errors", text=KIND, where="datum.count == 9", dy=16, color="orange"),
+    x=ex.axis("count", "Bands each way", (1, 21)),
+    y=ex.axis("rmse", "Test RMSE (£)", (0, 300), ticks=3),
+    height=300,
 )
 
 cell_size = ex.figure(
     cells,
     by_bands,
-    chart=[
-        rent_map("predicted", "The model", smooth=False),
-        ex.panel(
-            errors.mark_line(color=ex.colors.orange)
-            + errors.transform_filter("datum.count == bands && datum.cross == crossed").mark_circle(
-                color=ex.colors.orange, size=100, opacity=1
-            )
-            + errors.transform_filter("datum.count == 9")
-            .transform_calculate(words="datum.cross ? 'Crossed' : 'Uncrossed'")
-            .mark_text(dy=16, color=ex.colors.orange)
-            .encode(text="words:N"),
-            pick=ex.pick(x=bands),
-            phone_height=170,
-        ),
-    ],
+    chart=[rent_map("predicted", "The model", smooth=False), ex.panel(errors, pick=ex.pick(x=bands), phone_height=170)],
     readouts=[ex.stat("Columns", "{columns}"), TEST_RMSE],
     alt="With {bands} bands each way and {columns} columns, the test RMSE is £{test:.0f}.",
 )

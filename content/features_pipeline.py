@@ -15,8 +15,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, OneHotEncoder, StandardScaler
 
 import explorable as ex
-from features_flats import DISTRICTS, EFFECTS, WORDS, Frame, market, rent_error
+from features_flats import DISTRICTS, EFFECTS, WORDS, market, rent_error
 from features_missing import hide_areas
+from looks import either
 
 FIELDS = ["area", "station", "age", "district", "latitude", "longitude", "advert"]
 RECORDS = {
@@ -46,7 +47,7 @@ def cell_number(bands: Any) -> Any:
 
 
 @ex.step
-def fitted() -> Frame:
+def fitted() -> ex.Frame:
     rng = np.random.default_rng(1)
     train, test = (hide_areas(flats, "Small flats", rng) for flats in market(600, *EFFECTS))
     cross = [KBinsDiscretizer(3, encode="ordinal", strategy="uniform"), FunctionTransformer(cell_number)]
@@ -67,7 +68,7 @@ def fitted() -> Frame:
 
 
 @ex.step
-def quality(fitted: Frame) -> Frame:
+def quality(fitted: ex.Frame) -> ex.Frame:
     weights = fitted["model"][-1].coef_
     counts = {"columns": len(weights), "kept": np.count_nonzero(weights)}
     return counts | {"test": fitted["test"], "baseline": fitted["baseline"]}
@@ -107,12 +108,12 @@ def forms(model: Pipeline, values: Sequence[Any]) -> dict[str, dict[str, dict[st
 
 
 @ex.step(over=stage)
-def walk(fitted: Frame, record: str, stage: list[str]) -> Iterator[Frame]:
+def walk(fitted: ex.Frame, record: str, stage: list[str]) -> Iterator[ex.Frame]:
     model = fitted["model"]
     lines = forms(model, RECORDS[record])
     shown: dict[str, dict[str, str]] = {}
     for now in stage:
-        cells: list[Frame] = []
+        cells: list[dict[str, Any]] = []
         for line, (field, changes) in enumerate(lines.items()):
             shown[field] = changes.get(now) or shown[field]
             width = 1 / len(shown[field])
@@ -129,38 +130,31 @@ def walk(fitted: Frame, record: str, stage: list[str]) -> Iterator[Frame]:
         yield {"cells": cells, "note": textwrap.fill(NOTES[now].format(vector=vector, rent=rent), width=48)}
 
 
-cells = alt.Chart(ex.table("cells"), height=370).transform_calculate(
-    start="datum.left + 0.004",
-    end="datum.left + datum.width - 0.004",
-    middle="datum.left + datum.width / 2",
-    label="datum.line + 0.22",
-    top="datum.line + 0.4",
-    centre="datum.line + 0.67",
-    bottom="datum.line + 0.94",
-)
-
-
-def at(x: str, y: str) -> dict[str, Any]:
-    return {
-        "x": alt.X(f"{x}:Q", axis=None, scale=alt.Scale(domain=[0, 1], nice=False)),
-        "y": alt.Y(f"{y}:Q", axis=None, scale=alt.Scale(domain=[0, 6.3], nice=False, reverse=True)),
-    }
-
-
-fill = alt.Color("state:N", legend=None).scale(
+MIDDLE = "datum.left + datum.width / 2"
+FADE = either("datum.state == 'dropped'", 0.3, 1)
+FILL = alt.Color("state:N", legend=None).scale(
     domain=["plain", "changed", "dropped"], range=[ex.colors.grid, ex.colors.blue_tint, ex.colors.paper]
 )
-fade = alt.when("datum.state == 'dropped'").then(alt.value(0.3)).otherwise(alt.value(1))
+boxes = alt.Chart(ex.table("cells")).transform_calculate(
+    x="datum.left + 0.004",
+    x2="datum.left + datum.width - 0.004",
+    y="datum.line + 0.4",
+    y2="datum.line + 0.94",
+)
+names = ex.label("cells", column="name", x=MIDDLE, y="datum.line + 0.22", color="muted", fontSize=11)
+texts = ex.label("cells", column="text", x=MIDDLE, y="datum.line + 0.67", fontSize=14)
 
 journey = ex.figure(
     walk,
-    chart=cells.mark_rect(cornerRadius=4, tooltip=None).encode(**at("start", "top"), x2="end", y2="bottom", color=fill)
-    + cells.mark_text(color=ex.colors.muted, fontSize=11).encode(**at("middle", "label"), text="name:N", opacity=fade)
-    + cells.mark_text(color=ex.colors.ink, fontSize=14).encode(**at("middle", "centre"), text="text:N", opacity=fade)
-    + cells.transform_filter("datum.line == 0 && datum.left == 0")
-    .transform_calculate(words="note")
-    .mark_text(color=ex.colors.ink, fontSize=13, baseline="top", lineBreak="\n", lineHeight=18)
-    .encode(x=alt.datum(0.5), y=alt.datum(5.25), text="words:N"),
+    chart=ex.canvas(
+        boxes.mark_rect(cornerRadius=4).encode(x2="x2", y2="y2", color=FILL),
+        (names + texts).encode(opacity=FADE),
+        ex.label(text=alt.expr("note"), y=5.25, fontSize=13, baseline="top", lineBreak="\n", lineHeight=18),
+        x=(0, 1),
+        y=(6.3, 0),
+        stretch=True,
+        height=370,
+    ),
     alt="An advert for a flat in {record}, at the stage “{stage}”. {note}",
 )
 

@@ -1,5 +1,7 @@
 """Chapter 7: which columns to keep. Two ways to rank them, and LASSO, which chooses as it fits."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 from sklearn.feature_selection import mutual_info_regression, r_regression
@@ -8,7 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 import explorable as ex
-from features_flats import Flats, Floats, Frame, market, matrix, rent_error
+from features_flats import Flats, Floats, market, matrix, rent_error
+from looks import either
 
 REAL = ["Area", "Rooms", "Station", "Age"]
 JUNK = [f"Junk {number}" for number in range(1, 9)]
@@ -27,7 +30,7 @@ def with_junk(sets: tuple[Flats, Flats]) -> list[Floats]:
 
 
 @ex.step
-def rank(measure: str) -> Frame:
+def rank(measure: str) -> ex.Frame:
     train, test = market(300, "area", "station", "age")
     x, x_test = with_junk((train, test))
     if measure == "Correlation":
@@ -52,11 +55,11 @@ def rank(measure: str) -> Frame:
 
 
 @ex.step
-def shrink() -> Frame:
+def shrink() -> ex.Frame:
     train, test = market(40, "area", "station")
     x, x_test = with_junk((train, test))
-    weights: list[Frame] = []
-    path: list[Frame] = []
+    weights: list[dict[str, Any]] = []
+    path: list[dict[str, Any]] = []
     for strength in STRENGTHS:
         model = make_pipeline(StandardScaler(), Lasso(strength, tol=1e-10, max_iter=100_000)).fit(x, train["rent"])
         weights += [
@@ -69,56 +72,41 @@ def shrink() -> Frame:
     return {"weights": weights, "path": path, "rows": len(x), "best": best["strength"]}
 
 
-def error_curve(table: str, control: ex.Control, x: alt.X) -> alt.LayerChart:
-    y = alt.Y("test:Q", title="Test RMSE (£)", scale=alt.Scale(zero=True), axis=alt.Axis(tickCount=4))
-    line = alt.Chart(ex.table(table)).mark_line(color=ex.colors.orange)
-    dot = alt.Chart(ex.table(table, at=control)).mark_circle(color=ex.colors.orange, size=100, opacity=1)
-    return alt.LayerChart(layer=[line.encode(x=x, y=y), dot.encode(x=x, y=y)], height=290)
+def error_panel(table: str, control: ex.Control, x: Any) -> Any:
+    y = ex.axis("test", "Test RMSE (£)", ticks=4)
+    errors = ex.plot(ex.curve(table, at=control, color="orange"), x=x, y=y, height=290)
+    return ex.panel(errors, pick=ex.pick(x=control), phone_height=150)
 
 
-KEPT = alt.X("keep:Q", title="Columns kept", scale=alt.Scale(domain=[0.5, 12.5], nice=False))
-STRENGTH = alt.X("strength:Q", title="Strength λ", scale=alt.Scale(type="log", domain=[0.9, 450], nice=False))
+ranks = alt.Chart(ex.table("ranks"), height=290).encode(
+    x=ex.axis("score", "Score", ticks=4),
+    y=alt.Y("column:N", title=None, sort=None),
+    color=either("datum.keep <= keep", ex.colors.blue, ex.colors.faint),
+)
 
 ranking = ex.figure(
     rank,
     chart=[
-        ex.panel(
-            alt.Chart(ex.table("ranks"), height=290)
-            .mark_bar()
-            .encode(
-                x=alt.X("score:Q", title="Score", axis=alt.Axis(tickCount=4)),
-                y=alt.Y("column:N", title=None, sort=None),
-                color=alt.when("datum.keep <= keep")
-                .then(alt.value(ex.colors.blue))
-                .otherwise(alt.value(ex.colors.faint)),
-            ),
-            rescale="y",
-            phone_height=225,
-        ),
-        ex.panel(error_curve("ranks", keep, KEPT), pick=ex.pick(x=keep), phone_height=150),
+        ex.panel(ranks.mark_bar(), rescale="y", phone_height=225),
+        error_panel("ranks", keep, ex.axis("keep", "Columns kept", (0.5, 12.5))),
     ],
     readouts=[ex.stat("Test RMSE", "£{ranks.test:.0f}", color="orange")],
     alt="Twelve columns ranked by {measure}. A model on the top {keep} has a test RMSE of £{ranks.test:.0f}.",
 )
 
-weights = alt.Chart(ex.table("weights", at=strength), height=290).encode(
-    x=alt.X("weight:Q", title="Weight (£ per z-score)", axis=alt.Axis(tickCount=4)),
-    y=alt.Y("column:N", title=None, sort=COLUMNS),
+weights = ex.plot(
+    alt.Chart(ex.table("weights", at=strength)).mark_bar(),
+    ex.label("weights", at=strength, text="0", where="datum.weight == 0", color="muted"),
+    x=ex.axis("weight", "Weight (£ per z-score)", ticks=4),
+    y=ex.axis("column:N", None, COLUMNS),
+    height=290,
 )
 
 lasso = ex.figure(
     shrink,
     chart=[
-        ex.panel(
-            weights.mark_bar(color=ex.colors.blue)
-            + weights.transform_filter("datum.weight == 0").mark_text(text="0", color=ex.colors.muted),
-            phone_height=225,
-        ),
-        ex.panel(
-            error_curve("path", strength, STRENGTH.axis(values=[1, 10, 100])),
-            pick=ex.pick(x=strength),
-            phone_height=150,
-        ),
+        ex.panel(weights, phone_height=225),
+        error_panel("path", strength, ex.axis("strength", "Strength λ", (0.9, 450), scale="log", ticks=[1, 10, 100])),
     ],
     readouts=[
         ex.stat("Columns kept", "{path.kept}", color="blue"),

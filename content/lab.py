@@ -1,5 +1,6 @@
 """Chapter 10: choose a tree's depth on validation rows, and only then look at the test rows."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -45,7 +46,7 @@ def bank() -> Loans:
 
 
 @ex.step
-def applicants(bank: Loans) -> dict[str, Any]:
+def applicants(bank: Loans) -> ex.Frame:
     rows, defaulted = bank.rows(TRAINING, ["score", "debt"])
     return {
         name: {"score": rows[chosen, 0], "debt": rows[chosen, 1]}
@@ -54,7 +55,7 @@ def applicants(bank: Loans) -> dict[str, Any]:
 
 
 @ex.step
-def default_rates(bank: Loans, column: str) -> dict[str, Any]:
+def default_rates(bank: Loans, column: str) -> ex.Frame:
     """The training rows in up to five groups of about equal size, from the lowest values to the highest."""
     rows, defaulted = bank.rows(TRAINING, [column])
     values = rows[:, 0]
@@ -71,7 +72,7 @@ def default_rates(bank: Loans, column: str) -> dict[str, Any]:
 
 
 @ex.step
-def leak(bank: Loans) -> dict[str, Any]:
+def leak(bank: Loans) -> ex.Frame:
     columns = [*USABLE, LEAKY]
     return {"accuracy": grow(bank, 1, columns).score(*bank.rows(VALIDATION, columns))}
 
@@ -83,7 +84,7 @@ def trees(bank: Loans) -> list[DecisionTreeClassifier]:
 
 
 @ex.step
-def validate(bank: Loans, trees: list[DecisionTreeClassifier]) -> dict[str, Any]:
+def validate(bank: Loans, trees: list[DecisionTreeClassifier]) -> ex.Frame:
     """Everything that may be seen before the lock."""
     scores = [
         {
@@ -99,7 +100,7 @@ def validate(bank: Loans, trees: list[DecisionTreeClassifier]) -> dict[str, Any]
 
 
 @ex.step
-def best(bank: Loans, trees: list[DecisionTreeClassifier]) -> dict[str, Any]:
+def best(bank: Loans, trees: list[DecisionTreeClassifier]) -> ex.Frame:
     right = [count_right(tree, bank, VALIDATION) for tree in trees]
     accuracy = max(right) / 400
     return {
@@ -112,7 +113,7 @@ def best(bank: Loans, trees: list[DecisionTreeClassifier]) -> dict[str, Any]:
 
 
 @ex.step
-def two_columns(bank: Loans, depth: int) -> dict[str, Any]:
+def two_columns(bank: Loans, depth: int) -> ex.Frame:
     """Nine columns cannot be drawn, so this is the same recipe on two of them."""
     leaves = leaf_rectangles(grow(bank, depth, ["score", "debt"]), SCORE, DEBT)
     refused = np.array(leaves.pop("predicted"))
@@ -120,107 +121,94 @@ def two_columns(bank: Loans, depth: int) -> dict[str, Any]:
 
 
 @ex.step
-def examine(bank: Loans, trees: list[DecisionTreeClassifier]) -> dict[str, Any]:
+def examine(bank: Loans, trees: list[DecisionTreeClassifier]) -> ex.Frame:
     """The only step that touches the test rows. Only the figure behind the lock lists it."""
     return {"exam": {"depth": DEPTHS, "test": [count_right(tree, bank, TEST) / 400 for tree in trees]}}
 
 
 @ex.step
-def mark(bank: Loans, trees: list[DecisionTreeClassifier], best: dict[str, Any], depth: int) -> dict[str, Any]:
+def mark(bank: Loans, trees: list[DecisionTreeClassifier], best: ex.Frame, depth: int) -> ex.Frame:
     right = count_right(trees[depth - 1], bank, VALIDATION)
     behind = best["right"] - right
     return {"right": right, "behind": behind, "passed": behind <= ALLOWED_ROWS, "too_deep": depth > best["depth"]}
 
 
 @ex.step
-def reveal(validate: dict[str, Any], examine: dict[str, Any], mark: dict[str, Any]) -> dict[str, Any]:
+def reveal(validate: ex.Frame, examine: ex.Frame, mark: ex.Frame) -> ex.Frame:
     """The whole curves would give the answer away, so only a pass is shown them."""
     rows = zip(validate["scores"], examine["exam"]["test"], strict=True)
     curves = [scores | {"test": test} for scores, test in rows] if mark["passed"] else []
     return {"curves": {name: [row[name] for row in curves] for name in ("depth", "training", "validation", "test")}}
 
 
-def score_axis(name: str = "score") -> alt.X:
-    return alt.X(f"{name}:Q", title="Credit score").scale(domain=SCORE, nice=False).axis(grid=False)
-
-
-def debt_axis(name: str = "debt") -> alt.Y:
-    return alt.Y(f"{name}:Q", title="Debt (% of income)").scale(domain=DEBT, nice=False).axis(grid=False)
-
-
 MARK_SIZE = alt.expr("pow(width / 100, 2)")
-loan_marks = alt.layer(
-    alt.Chart(ex.table("repaid")).mark_point(color=ex.colors.blue, size=MARK_SIZE, strokeWidth=0.7, opacity=1),
-    alt.Chart(ex.table("defaults")).mark_square(color=ex.colors.orange, size=MARK_SIZE, opacity=1),
-).encode(x=score_axis(), y=debt_axis())
+
+
+def loan_map(*under: Any, **properties: Any) -> alt.LayerChart:
+    return ex.plot(
+        *under,
+        ex.marker("repaid", filled=False, size=MARK_SIZE, strokeWidth=0.7),
+        ex.marker("defaults", shape="square", color="orange", size=MARK_SIZE),
+        x=ex.axis("score", "Credit score", SCORE, grid=False),
+        y=ex.axis("debt", "Debt (% of income)", DEBT, grid=False),
+        **properties,
+    )
+
+
+rates = alt.Chart(ex.table("rates"), title=alt.Title(alt.expr("title")), height=320).encode(
+    x=ex.axis("rate", "Loans that defaulted", (0, 1), format="%"),
+    y=alt.Y("group:N", sort=None, title=None).axis(minExtent=60),
+    tooltip=[alt.Tooltip("rate:Q", title="Defaulted", format=".0%"), alt.Tooltip("loans:Q", title="Loans")],
+)
+bars = rates.mark_bar(color=ex.colors.orange, height={"band": 0.7})
 
 applications = ex.figure(
     applicants,
     default_rates,
-    chart=[
-        loan_marks,
-        ex.panel(
-            alt.Chart(ex.table("rates"))
-            .mark_bar(color=ex.colors.orange, height={"band": 0.7})
-            .encode(
-                x=alt.X("rate:Q", title="Loans that defaulted").scale(domain=(0, 1)).axis(format="%"),
-                y=alt.Y("group:N", sort=None, title=None).axis(minExtent=60),
-                tooltip=[alt.Tooltip("rate:Q", title="Defaulted", format=".0%"), alt.Tooltip("loans:Q", title="Loans")],
-            )
-            .properties(title=alt.Title(alt.expr("title")), height=320),
-            rescale="y",
-            phone_height=170,
-        ),
-    ],
+    chart=[loan_map(), ex.panel(bars, rescale="y", phone_height=170)],
     alt="1,200 simulated loans by credit score and debt, and how often they defaulted by {column}.",
 )
 
-DEPTH_AXIS = alt.X("depth:Q", title="Depth").scale(domain=(0.5, 20.5), nice=False).axis(values=[1, 5, 10, 15, 20])
+COLOURS = {"training": "blue", "validation": "green", "test": "orange"}
+TRIED = ex.table("scores", tried=depth)
+
+by_depth = partial(
+    ex.plot,
+    x=ex.axis("depth", "Depth", (0.5, 20.5), ticks=[1, 5, 10, 15, 20]),
+    y=ex.axis("accuracy", "Accuracy", (0.6, 1.02), ticks=[0.6, 0.7, 0.8, 0.9, 1], format=".1f"),
+)
 
 
-def curve(rows: alt.NamedData, name: str, colour: str) -> alt.LayerChart:
-    accuracy = alt.Y(f"{name}:Q", title="Accuracy").scale(domain=(0.6, 1.02), nice=False)
-    accuracy = accuracy.axis(format=".1f", values=[0.6, 0.7, 0.8, 0.9, 1])
-    base = alt.Chart(rows).encode(x=DEPTH_AXIS, y=accuracy)
+def curve(rows: Any, name: str) -> Any:
     tooltip = ["depth:Q", alt.Tooltip(f"{name}:Q", format=".4f")]
-    dots = base.mark_circle(color=colour, size=45, opacity=1).encode(tooltip=tooltip)
-    return alt.LayerChart(layer=[base.mark_line(color=colour), dots])
+    dots = ex.marker(rows, y=name, color=COLOURS[name], size=45, tooltip=tooltip)
+    return ex.curve(rows, y=name, color=COLOURS[name]) + dots
 
 
-def upright(control: str, colour: str, text: str, lift: int, **style: Any) -> alt.LayerChart:
+def upright(control: str, colour: str, text: str, lift: int, **style: Any) -> Any:
     """A line at a control's value, named on whichever side has room."""
-    base = alt.Chart(alt.InlineData([{}])).transform_calculate(depth=control).encode(x=DEPTH_AXIS)
-    align, shift = alt.expr("datum.depth > 14 ? 'right' : 'left'"), alt.expr("datum.depth > 14 ? -5 : 5")
-    clear_of_the_curves = alt.expr(f"datum.depth < 8 ? {lift} : height - {lift}")
-    name = base.mark_text(text=text, color=colour, align=align, dx=shift, y=clear_of_the_curves)
-    return alt.LayerChart(layer=[base.mark_rule(color=colour, **style), name])
+    clear_of_the_curves = alt.value(alt.expr(f"{control} < 8 ? {lift} : height - {lift}"))
+    name = ex.label(text=text, x=control, y=clear_of_the_curves, color=colour, beside=5)
+    return ex.rule(x=control, color=colour, **style) + name
 
 
-shading = (
-    alt.Chart(ex.table("refused"))
-    .mark_rect(color=ex.colors.orange_tint, stroke=ex.colors.orange_tint, strokeWidth=0.5, tooltip=None)
-    .encode(x=score_axis("x"), x2="x2", y=debt_axis("y"), y2="y2")
+so_far = by_depth(
+    ex.rule("scores", at=depth, x="depth", color="faint"),
+    curve(TRIED, "training"),
+    curve(TRIED, "validation"),
+    ex.label(text="Let go of the slider to score a depth", y=alt.value(alt.expr("height - 8")), color="muted"),
+    title="The tree on all nine columns",
+    height=340,
 )
-invitation = alt.Chart(alt.InlineData([{}])).mark_text(
-    text="Let go of the slider to score a depth", color=ex.colors.muted, y=alt.expr("height - 8")
-)
+TINT = ex.colors.orange_tint
+refused = alt.Chart(ex.table("refused")).mark_rect(color=TINT, stroke=TINT, strokeWidth=0.5)
 trial = ex.figure(
     applicants,
     validate,
     two_columns,
     chart=[
-        ex.panel(
-            alt.layer(
-                alt.Chart(ex.table("scores", at=depth)).mark_rule(color=ex.colors.faint).encode(x=DEPTH_AXIS),
-                curve(ex.table("scores", tried=depth), "training", ex.colors.blue),
-                curve(ex.table("scores", tried=depth), "validation", ex.colors.green),
-                invitation,
-                title="The tree on all nine columns",
-                height=340,
-            ),
-            pick=ex.pick(x=depth),
-        ),
-        (shading + loan_marks).properties(title="The same recipe on two columns", height=340),
+        ex.panel(so_far, pick=ex.pick(x=depth)),
+        loan_map(refused.encode(x="x", y="y", x2="x2", y2="y2"), title="The same recipe on two columns", height=340),
     ],
     readouts=[
         ex.stat("Training", "{scores.training:.3f}", color="blue"),
@@ -232,26 +220,20 @@ trial = ex.figure(
     "{scores.validation:.4f}.",
 )
 
+after_a_miss = alt.Chart(TRIED).transform_filter("!passed")
 result = ex.figure(
     validate,
     examine,
     mark,
     reveal,
     controls=[guess, depth],
-    chart=alt.layer(
-        upright("guess", ex.colors.muted, "predicted", lift=9, strokeDash=[4, 4]),
-        upright("depth", ex.colors.ink, "locked", lift=24, strokeWidth=1.5),
-        curve(ex.table("scores", tried=depth), "training", ex.colors.blue).transform_filter("!passed"),
-        curve(ex.table("scores", tried=depth), "validation", ex.colors.green).transform_filter("!passed"),
-        curve(ex.table("curves"), "training", ex.colors.blue),
-        curve(ex.table("curves"), "test", ex.colors.orange),
-        curve(ex.table("curves"), "validation", ex.colors.green),
-        alt.Chart(ex.table("exam", at=depth))
-        .mark_point(color=ex.colors.orange, size=220, tooltip=None)
-        .encode(x=DEPTH_AXIS, y=alt.Y("test:Q", title="Accuracy")),
-        alt.Chart(ex.table("scores", at=depth))
-        .mark_point(color=ex.colors.green, size=220, tooltip=None)
-        .encode(x=DEPTH_AXIS, y=alt.Y("validation:Q", title="Accuracy")),
+    chart=by_depth(
+        upright("guess", "muted", "predicted", lift=9, strokeDash=[4, 4]),
+        upright("depth", "ink", "locked", lift=24, strokeWidth=1.5),
+        *(curve(after_a_miss, name) for name in ("training", "validation")),
+        *(curve("curves", name) for name in ("training", "test", "validation")),
+        ex.marker("exam", at=depth, y="test", color="orange", filled=False, size=220),
+        ex.marker("scores", at=depth, y="validation", color="green", filled=False, size=220),
     ),
     readouts=[
         ex.stat("Training", "{scores.training:.3f}", color="blue"),

@@ -1,18 +1,17 @@
 """Chapter 2: predict each period from the one before, with a straight line."""
 
+from functools import partial
 from typing import Any
 
-import altair as alt
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.linear_model import LinearRegression
 
 import explorable as ex
 from central_line import series as series
-from line_charts import Range, loss_map, map_axes, marker, residuals, scatter, straight_line
+from line_charts import Range, line_plot, loss_map, pin, residuals
 
 Array = NDArray[np.float64]
-Results = dict[str, Any]
 
 A_RANGE, B_RANGE = (0, 1.2), (-20, 100)
 SLOPES = np.round(np.linspace(*A_RANGE, 121), 2)
@@ -36,7 +35,7 @@ def loss_surface(x: Array, y: Array, slopes: Range, intercepts: Range) -> ex.Sur
 
 
 @ex.step
-def paired(series: Results) -> Results:
+def paired(series: ex.Frame) -> ex.Frame:
     """Each period beside the one before it. A period that follows a gap has no partner."""
     periods = series["periods"]
     follows = np.diff(periods["index"]) == 1
@@ -45,7 +44,7 @@ def paired(series: Results) -> Results:
 
 
 @ex.step
-def best(paired: Results) -> Results:
+def best(paired: ex.Frame) -> ex.Frame:
     x, y = paired["pairs"]["x"], paired["pairs"]["y"]
     model = LinearRegression().fit(x[:, None], y)
     slope, intercept = model.coef_[0], model.intercept_
@@ -69,13 +68,13 @@ def best(paired: Results) -> Results:
 
 
 @ex.step
-def score(paired: Results, a: float) -> Results:
+def score(paired: ex.Frame, a: float) -> ex.Frame:
     """One row for each intercept, so that the two sliders do not multiply the work."""
     return {"line": {"mse": np.round(mse(paired["pairs"]["x"], paired["pairs"]["y"], a, INTERCEPTS), 2)}}
 
 
 @ex.step
-def terrain(paired: Results, best: Results) -> Results:
+def terrain(paired: ex.Frame, best: ex.Frame) -> ex.Frame:
     return {
         "losses": loss_surface(paired["pairs"]["x"], paired["pairs"]["y"], A_RANGE, B_RANGE),
         "optimum": [{"weight": best["a"], "bias": best["b"]}],
@@ -83,20 +82,25 @@ def terrain(paired: Results, best: Results) -> Results:
 
 
 @ex.step
-def route(best: Results) -> Results:
+def route(best: ex.Frame) -> ex.Frame:
     """Evenly spaced lines, from a poor one to the best."""
     slopes, intercepts = np.linspace([0.1, 30], [best["a"], best["b"]], MOVES + 1).T
     return {"route": {"weight": slopes, "bias": intercepts}}
 
 
 @ex.step
-def on_route(paired: Results, route: Results, move: int) -> Results:
+def on_route(paired: ex.Frame, route: ex.Frame, move: int) -> ex.Frame:
     slope, intercept = route["route"]["weight"][move], route["route"]["bias"][move]
     loss = mse(paired["pairs"]["x"], paired["pairs"]["y"], slope, intercept)
     return {"slope": slope, "intercept": intercept, "mse": loss}
 
 
-AXES = map_axes("Slope a", A_RANGE, "Intercept b", B_RANGE)
+valley_map = partial(
+    loss_map,
+    x=ex.axis("weight", "Slope a", A_RANGE, grid=False),
+    y=ex.axis("bias", "Intercept b", B_RANGE, grid=False),
+    losses=(40, 12_000),
+)
 BASELINE = ex.stat("Baseline's MSE", "{baseline:.2f}")
 READOUTS = [
     ex.equation(r"\hat y = \value{a:.2f}\,x\; \value{b:+.1f}"),
@@ -104,56 +108,38 @@ READOUTS = [
     BASELINE,
 ]
 
-
-def line_chart(current: alt.Chart, slope: str, intercept: str) -> Any:
-    return residuals(slope, intercept) + scatter(340) + straight_line(current, slope, intercept)
-
-
-chosen = alt.Chart(ex.table("line", at=b))
-reached = alt.Chart(ex.table("route", at=move))
+chosen_line = line_plot(ex.table("line", at=b), "a", "b", residuals("a", "b"), height=340)
 
 fit = ex.figure(
     paired,
     score,
-    chart=line_chart(chosen, "a", "b").properties(width=620),
+    chart=chosen_line.properties(width=620),
     readouts=READOUTS,
     controls=[a, b],
     alt="Each period against the one before. The line with slope {a:.2f} and intercept {b:.1f} "
     "has an MSE of {line.mse:.2f}; the baseline's is {baseline:.2f}.",
 )
 
+chosen_place = valley_map(pin(x="a", y="b", clip=False), legend="MSE", height=340)
 landscape = ex.figure(
     paired,
     terrain,
     score,
-    chart=[
-        ex.panel(
-            loss_map(AXES).properties(height=340)
-            + marker(chosen, clip=False).transform_calculate(weight="a", bias="b").encode(**AXES),
-            pick=ex.pick(x=a, y=b),
-            phone_height=235,
-        ),
-        ex.panel(line_chart(chosen, "a", "b"), phone_height=185),
-    ],
+    chart=[ex.panel(chosen_place, pick=ex.pick(x=a, y=b), phone_height=235), ex.panel(chosen_line, phone_height=185)],
     readouts=READOUTS,
     controls=[a, b],
     alt="A map of the MSE, with a long diagonal valley. At slope {a:.2f} and intercept {b:.1f} it is {line.mse:.2f}.",
 )
 
+trail = ex.curve(ex.table("route", upto=move), color="ink", strokeWidth=1.5)
+moving_place = valley_map(trail, pin("route", at=move), legend="MSE", height=340)
+moving_line = line_plot(ex.table("route", at=move), "slope", "intercept", residuals("slope", "intercept"), height=340)
 fitting = ex.figure(
     paired,
     terrain,
     route,
     on_route,
-    chart=[
-        ex.panel(
-            loss_map(AXES).properties(height=340)
-            + alt.Chart(ex.table("route", upto=move)).mark_line(color=ex.colors.ink, strokeWidth=1.5).encode(**AXES)
-            + marker(reached).encode(**AXES),
-            phone_height=235,
-        ),
-        ex.panel(line_chart(reached, "slope", "intercept"), phone_height=185),
-    ],
+    chart=[ex.panel(moving_place, phone_height=235), ex.panel(moving_line, phone_height=185)],
     readouts=[
         ex.equation(r"\hat y = \value{slope:.3f}\,x\; \value{intercept:+.2f}"),
         ex.stat("This line's MSE", "{mse:,.2f}", color="orange"),

@@ -1,79 +1,65 @@
 """The two views of a line that chapters 2 and 3 share: over the data, and as a point on a map of the loss."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
 
 import explorable as ex
+from looks import either
 
 Range = tuple[float, float]
 
 SHOWN = (20, 104)
-LOSSES = (40, 12_000)
 STAR = "M0,-1L.24,-.33L.95,-.31L.38,.12L.59,.81L0,.4L-.59,.81L-.38,.12L-.95,-.31L-.24,-.33Z"
+OFF_THE_MAP = "!inrange(datum.weight, domain('x')) || !inrange(datum.bias, domain('y'))"
 
-BEFORE = alt.X("x:Q", title="Previous period x (%)").scale(domain=SHOWN, nice=False)
-AFTER = alt.Y("y:Q", title="This period y (%)").scale(domain=SHOWN, nice=False)
+TOOLTIP = [
+    alt.Tooltip("label:N", title="Period"),
+    alt.Tooltip("x:Q", title="Previous period (%)"),
+    alt.Tooltip("y:Q", title="This period (%)"),
+]
 
-
-def notice(chart: Any, text: str, when: str) -> Any:
-    """Words across a panel, for when the marks cannot show what has happened. Both are expressions."""
-    place = {"x": alt.value(alt.expr("width / 2")), "y": alt.value(alt.expr("0.75 * height"))}
-    shown = chart.transform_filter(when).transform_calculate(words=text).encode(text="words:N", **place)
-    halo = shown.mark_text(fontWeight="bold", stroke=ex.colors.paper, strokeWidth=5, strokeJoin="round")
-    return halo + shown.mark_text(fontWeight="bold", color=ex.colors.red)
-
-
-def scatter(height: int = 320) -> Any:
-    tooltip = [
-        alt.Tooltip("label:N", title="Period"),
-        alt.Tooltip("x:Q", title="Previous period (%)"),
-        alt.Tooltip("y:Q", title="This period (%)"),
-    ]
-    dots = alt.Chart(ex.table("pairs"), height=height).mark_circle(color=ex.colors.ink, size=20, opacity=0.6)
-    return dots.encode(x=BEFORE, y=AFTER, tooltip=tooltip)
+# Words across a panel, for when the marks cannot show what has happened.
+notice = partial(
+    ex.label,
+    x=alt.value(alt.expr("width / 2")),
+    y=alt.value(alt.expr("0.75 * height")),
+    color="red",
+    fontWeight="bold",
+    halo=True,
+)
+# The dot on a map of the loss that stands for the current line.
+pin = partial(ex.marker, color="blue", size=110, stroke="paper")
 
 
 def residuals(slope: str, intercept: str) -> Any:
-    sign = alt.when("datum.y > datum.predicted").then(alt.value(ex.colors.orange))
-    return (
-        alt.Chart(ex.table("pairs"))
-        .transform_calculate(predicted=f"{slope} * datum.x + {intercept}")
-        .mark_rule(strokeWidth=1.25, opacity=0.7)
-        .encode(x=BEFORE, y=AFTER, y2="predicted:Q", color=sign.otherwise(alt.value(ex.colors.purple)))
-    )
+    strokes = ex.rule("pairs", y2=f"{slope} * datum.x + {intercept}", strokeWidth=1.25, opacity=0.7)
+    return strokes.encode(color=either(f"datum.y > {slope} * datum.x + {intercept}", no=ex.colors.purple))
 
 
-def straight_line(chart: alt.Chart, slope: str, intercept: str) -> Any:
+def line_plot(row: alt.NamedData, slope: str, intercept: str, *under: Any, height: int) -> alt.LayerChart:
+    """The data and a line. Its slope and intercept are expressions, which may use the row."""
     low, high = SHOWN
-    ends = chart.transform_calculate(
-        x=str(low), x2=str(high), y=f"{slope} * {low} + {intercept}", y2=f"{slope} * {high} + {intercept}"
-    )
-    line = ends.mark_rule(color=ex.colors.blue, strokeWidth=2.5).encode(x=BEFORE, y=AFTER, x2="x2:Q", y2="y2:Q")
-    above, below = f"min(datum.y, datum.y2) > {high - 1}", f"max(datum.y, datum.y2) < {low + 1}"
-    words = f"{above} ? '↑ The line is above the chart' : '↓ The line is below the chart'"
-    return line + notice(ends, words, when=f"{above} || {below}")
-
-
-def map_axes(weight_title: str, weights: Range, bias_title: str, biases: Range) -> dict[str, Any]:
-    return {
-        "x": alt.X("weight:Q", title=weight_title).scale(domain=weights, nice=False).axis(grid=False),
-        "y": alt.Y("bias:Q", title=bias_title).scale(domain=biases, nice=False).axis(grid=False),
-    }
-
-
-def loss_map(axes: dict[str, Any], legend: str | bool = "MSE", losses: Range = LOSSES) -> Any:
-    """The surface `losses`, with a star at the table `optimum`."""
-    star = alt.Chart(ex.table("optimum")).mark_point(
-        shape=STAR, size=800, fill=ex.colors.gold, stroke=ex.colors.ink, strokeWidth=1, opacity=1, tooltip=None
-    )
-    return (
-        ex.heatmap("losses", domain=losses, scale="log", legend=legend)
-        + ex.contour("losses", [60, 150, 400, 1000, 2500, 6000], color=ex.colors.muted, width=0.7, opacity=0.5)
-        + star.encode(**axes)
+    ends = alt.Chart(row).transform_calculate(y=f"{slope} * {low} + {intercept}", y2=f"{slope} * {high} + {intercept}")
+    return ex.plot(
+        *under,
+        ex.marker("pairs", color="ink", size=20, opacity=0.6, tooltip=TOOLTIP),
+        ex.rule(ends, x=low, x2=high, y2="y2", color="blue", strokeWidth=2.5),
+        notice(ends, text="↑ The line is above the chart", where=f"min(datum.y, datum.y2) > {high - 1}"),
+        notice(ends, text="↓ The line is below the chart", where=f"max(datum.y, datum.y2) < {low + 1}"),
+        x=ex.axis("x", "Previous period x (%)", SHOWN),
+        y=ex.axis("y", "This period y (%)", SHOWN),
+        height=height,
     )
 
 
-def marker(chart: Any, clip: bool = True) -> Any:
-    style: dict[str, Any] = {"stroke": ex.colors.paper, "strokeWidth": 1.5, "opacity": 1, "tooltip": None}
-    return chart.mark_circle(color=ex.colors.blue, size=110, clip=clip, **style)
+def loss_map(*layers: Any, losses: Range, legend: str | bool = False, **options: Any) -> alt.LayerChart:
+    """The surface `losses` over a weight and a bias, with a star at the table `optimum`."""
+    return ex.plot(
+        ex.heatmap("losses", domain=losses, scale="log", legend=legend),
+        ex.contour("losses", [60, 150, 400, 1000, 2500, 6000], color=ex.colors.muted, width=0.7, opacity=0.5),
+        ex.marker("optimum", shape=STAR, size=800, fill="gold", stroke="ink", strokeWidth=1, tooltip=None),
+        *layers,
+        **options,
+    )

@@ -1,7 +1,7 @@
 """Logistic regression: a score, a probability and a straight boundary."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 import altair as alt
 import numpy as np
@@ -11,21 +11,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, PolynomialFeatures
 
 import explorable as ex
-from trip_charts import MAP_HEIGHT, shading, trip_map
-from trips import (
-    Floats,
-    Labels,
-    Trips,
-    delay_axis,
-    grid,
-    make_trips,
-    share_axis,
-    standardise,
-    surface,
-    trip_marks,
-    trip_table,
-    trip_tables,
-)
+from looks import either, tint
+from trip_charts import MAP_HEIGHT, SHADING, TEST_MARKS, trip_map, trip_marks
+from trips import Floats, Labels, Trips, grid, make_trips, standardise, surface, trip_table, trip_tables
 from wording import probability_text
 
 TRIPS = make_trips("Linear", noise=0.55)
@@ -48,11 +36,11 @@ def fit(trips: Trips, degree: int = 1) -> Pipeline:
     return make_pipeline(FunctionTransformer(standardise), features, regression).fit(trips.train, trips.train_late)
 
 
-def surfaces(score: Floats) -> dict[str, Any]:
+def surfaces(score: Floats) -> ex.Frame:
     return {"scores": surface(score), "chances": surface(sigmoid(score), levels=64, limits=(0, 1))}
 
 
-PROBABILITY_MAP = [shading("chances"), ex.contour("scores", 0, width=2)]
+PROBABILITY_MAP = SHADING + ex.contour("scores", 0, width=2) + trip_marks()
 
 
 # One trip's score and probability
@@ -62,7 +50,7 @@ my_share = ex.slider(range(0, 51, 2), default=24, label="Running late", unit="%"
 
 
 @ex.step
-def fitted() -> dict[str, Any]:
+def fitted() -> ex.Frame:
     model = fit(TRIPS)
     # In real units, the bias is the score at (0, 0) and a weight is what one more unit adds.
     b, one_minute, one_percent = model.decision_function(np.array([[0, 0], [1, 0], [0, 1]]))
@@ -81,41 +69,27 @@ def fitted() -> dict[str, Any]:
 
 
 @ex.step
-def my_trip(fitted: dict[str, Any], my_delay: float, my_share: float) -> dict[str, Any]:
+def my_trip(fitted: ex.Frame, my_delay: float, my_share: float) -> ex.Frame:
     z = fitted["w1"] * my_delay + fitted["w2"] * my_share + fitted["b"]
     p = float(sigmoid(z))
     return {"z": z, "p": p, "chance": probability_text(p)}
 
 
-on_curve = {
-    "x": alt.X("z:Q", title="Score z", scale=alt.Scale(domain=[-15, 15], nice=False)),
-    "y": alt.Y("p:Q", title="Probability p of late", scale=alt.Scale(domain=[0, 1])).axis(values=[0, 0.5, 1]),
-}
-mine = alt.Chart(alt.sequence(0, 1)).transform_calculate(delay="my_delay", share="my_share", z="z", p="p")
-diamond = mine.mark_point(
-    shape="diamond", size=220, fill=ex.colors.ink, stroke=ex.colors.paper, opacity=1, clip=False, tooltip=None
+diamond = partial(ex.marker, shape="diamond", size=220, color="ink", stroke="paper", clip=False)
+my_place = trip_map(PROBABILITY_MAP, diamond(x="my_delay", y="my_share"))
+my_chance = ex.plot(
+    ex.curve("curve", color="muted", clip=False),
+    ex.rule(x="z", y="p", y2=0, strokeDash=[3, 3]),
+    ex.rule(x="z", y="p", x2=-15, strokeDash=[3, 3]),
+    diamond(x="z", y="p"),
+    x=ex.axis("z", "Score z", (-15, 15)),
+    y=ex.axis("p", "Probability p of late", (0, 1), ticks=[0, 0.5, 1]),
+    height=MAP_HEIGHT,
 )
 probability = ex.figure(
     fitted,
     my_trip,
-    chart=[
-        trip_map(
-            *PROBABILITY_MAP,
-            trip_marks("train"),
-            diamond.encode(x=delay_axis(), y=share_axis()),
-            pick=ex.pick(x=my_delay, y=my_share),
-            phone_height=250,
-        ),
-        ex.panel(
-            alt.layer(
-                alt.Chart(ex.table("curve")).mark_line(color=ex.colors.muted, clip=False).encode(**on_curve),
-                mine.mark_rule(strokeDash=[3, 3]).encode(**on_curve, y2=alt.datum(0)),
-                mine.mark_rule(strokeDash=[3, 3]).encode(**on_curve, x2=alt.datum(-15)),
-                diamond.encode(**on_curve),
-            ).properties(height=MAP_HEIGHT),
-            phone_height=160,
-        ),
-    ],
+    chart=[ex.panel(my_place, pick=ex.pick(x=my_delay, y=my_share)), ex.panel(my_chance, phone_height=160)],
     readouts=[ex.stat("Score z", "{z:+.2f}"), ex.stat("Probability of late", "{chance}", color="orange")],
     alt="A trip that leaves {my_delay} minutes late, with {my_share}% of trains running late, scores {z:.2f}: "
     "a probability of {chance} that it arrives late.",
@@ -153,13 +127,13 @@ def descend(trips: Trips, count: int) -> Floats:
 
 
 @ex.step(over=steps)
-def moving_line(steps: list[int]) -> Iterator[dict[str, Any]]:
+def moving_line(steps: list[int]) -> Iterator[ex.Frame]:
     for weights in descend(TRIPS, max(steps))[steps]:
         yield surfaces(with_ones(GRID) @ weights)
 
 
 @ex.step
-def progress(fitted: dict[str, Any]) -> dict[str, Any]:
+def progress(fitted: ex.Frame) -> ex.Frame:
     scores = descend(TRIPS, 120) @ with_ones(TRIPS.train).T
     history = {
         "steps": range(len(scores)),
@@ -169,24 +143,18 @@ def progress(fitted: dict[str, Any]) -> dict[str, Any]:
     return {"history": history, "train_trips": fitted["train_trips"], "best_loss": fitted["best_loss"], "rate": RATE}
 
 
-on_history = {"x": alt.X("steps:Q", title="Step").scale(domain=[0, 120]), "y": alt.Y("loss:Q", title="Log loss")}
-floor = alt.Chart(alt.sequence(0, 1)).encode(y=alt.datum(alt.expr("best_loss")))
+losses = ex.plot(
+    ex.curve("history", color="faint", strokeWidth=1),
+    ex.curve("history", upto=steps, size=90, clip=False),
+    ex.rule(y="best_loss", label="lowest possible", color="muted", strokeDash=[4, 3]),
+    x=ex.axis("steps", "Step", (0, 120)),
+    y=ex.axis("loss", "Log loss"),
+    height=MAP_HEIGHT,
+)
 training = ex.figure(
     moving_line,
     progress,
-    chart=[
-        trip_map(*PROBABILITY_MAP, trip_marks("train")),
-        ex.panel(
-            alt.layer(
-                alt.Chart(ex.table("history")).mark_line(color=ex.colors.faint, strokeWidth=1).encode(**on_history),
-                alt.Chart(ex.table("history", upto=steps)).mark_line().encode(**on_history),
-                alt.Chart(ex.table("history", at=steps)).mark_circle(size=90, clip=False).encode(**on_history),
-                floor.mark_rule(strokeDash=[4, 3], color=ex.colors.muted),
-                floor.mark_text(text="lowest possible", dy=10, align="left", x=6, color=ex.colors.muted),
-            ).properties(height=MAP_HEIGHT),
-            phone_height=160,
-        ),
-    ],
+    chart=[ex.panel(trip_map(PROBABILITY_MAP), phone_height=270), ex.panel(losses, phone_height=160)],
     readouts=[ex.stat("Log loss", "{history.loss:.3f}"), ex.stat("Training accuracy", "{history.accuracy:.1%}")],
     alt="After {steps:# step|# steps} the log loss is {history.loss:.3f}, "
     "and {history.accuracy:.0%} of the training trips are on the right side of the line.",
@@ -208,14 +176,14 @@ threshold = ex.slider(np.arange(2, 99) / 100, default=0.5, label="Threshold", fo
 
 
 @ex.step
-def held_out() -> dict[str, Any]:
+def held_out() -> ex.Frame:
     model = fit(TRIPS)
     trips = trip_table(TRIPS.test, TRIPS.test_late) | {"p": model.predict_proba(TRIPS.test)[:, 1]}
     return {"test_trips": trips, "scores": surface(model.decision_function(GRID))}
 
 
 @ex.step
-def warnings(held_out: dict[str, Any], threshold: float) -> dict[str, Any]:
+def warnings(held_out: ex.Frame, threshold: float) -> ex.Frame:
     warned = held_out["test_trips"]["p"] > threshold
     counts = confusion_matrix(TRIPS.test_late, warned).ravel()
     cleared, false_alarms, missed, caught = counts
@@ -236,32 +204,24 @@ def warnings(held_out: dict[str, Any], threshold: float) -> dict[str, Any]:
     }
 
 
-cells = alt.Chart(ex.table("matrix")).encode(
+WRONG = "(datum.p > threshold) != (datum.outcome == 'Late')"
+mistakes = ex.marker("test_trips", where=WRONG, filled=False, size=150, color="red", strokeWidth=1.2, tooltip=None)
+verdicts = trip_map(ex.regions("scores", "cut"), TEST_MARKS, mistakes)
+
+cells = alt.Chart(ex.table("matrix")).mark_rect(stroke=ex.colors.paper, strokeWidth=4, cornerRadius=6)
+ink = either("datum.predicted == datum.really", ex.colors.ink, ex.colors.red)
+matrix = ex.plot(
+    cells.encode(fill=tint("datum.predicted == 'Late'")),
+    ex.label("matrix", column="trips", fontSize=24, fontWeight="bold", dy=-7).encode(color=ink),
+    ex.label("matrix", column="name", dy=14).encode(color=ink),
     x=alt.X("predicted:N", title="Predicted", sort=None).axis(domain=False, ticks=False),
     y=alt.Y("really:N", title="Really", sort=None).axis(domain=False, ticks=False),
-)
-tint = alt.condition("datum.predicted == 'Late'", alt.value(ex.colors.orange_tint), alt.value(ex.colors.blue_tint))
-ink = alt.condition("datum.predicted == datum.really", alt.value(ex.colors.ink), alt.value(ex.colors.red))
-mistakes = (
-    alt.Chart(ex.table("test_trips"))
-    .transform_filter("(datum.p > threshold) != (datum.outcome == 'Late')")
-    .mark_point(size=150, color=ex.colors.red, strokeWidth=1.2, tooltip=None)
-    .encode(x=delay_axis(), y=share_axis())
+    height=MAP_HEIGHT,
 )
 decision = ex.figure(
     held_out,
     warnings,
-    chart=[
-        trip_map(ex.regions("scores", "cut"), trip_marks("test"), mistakes),
-        ex.panel(
-            alt.layer(
-                cells.mark_rect(stroke=ex.colors.paper, strokeWidth=4, cornerRadius=6).encode(fill=tint),
-                cells.mark_text(fontSize=24, fontWeight="bold", dy=-7).encode(text="trips:Q", color=ink),
-                cells.mark_text(dy=14).encode(text="name:N", color=ink),
-            ).properties(height=MAP_HEIGHT),
-            phone_height=160,
-        ),
-    ],
+    chart=[ex.panel(verdicts, phone_height=270), ex.panel(matrix, phone_height=160)],
     readouts=[
         ex.stat("Precision", "{precision:.0%}"),
         ex.stat("Recall", "{recall:.0%}"),

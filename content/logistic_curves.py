@@ -1,20 +1,18 @@
 """Squares and a product bend logistic regression's boundary."""
 
-from typing import Any
-
 import numpy as np
 
 import explorable as ex
 from logistic import GRID, PROBABILITY_MAP, fit, surfaces
-from trip_charts import MAP_HEIGHT
-from trips import CENTRE, SHAPES, make_trips, trip_marks, trip_tables
+from trip_charts import TEST_MARKS, trip_map
+from trips import CENTRE, SHAPES, make_trips, trip_tables
 
 shape = ex.choice(SHAPES, default="Circles", label="Trips")
 squares = ex.toggle(label="Add x₁², x₂² and x₁·x₂")
 
 
 @ex.step
-def refit(shape: str, squares: bool) -> dict[str, Any]:
+def refit(shape: str, squares: bool) -> ex.Frame:
     trips = make_trips(shape)
     model = fit(trips, degree=2 if squares else 1)
     return {
@@ -26,10 +24,9 @@ def refit(shape: str, squares: bool) -> dict[str, Any]:
     }
 
 
-shaded, boundary = PROBABILITY_MAP
 bend = ex.figure(
     refit,
-    chart=(shaded + boundary + trip_marks("train") + trip_marks("test")).properties(width=460, height=MAP_HEIGHT),
+    chart=trip_map(PROBABILITY_MAP, TEST_MARKS, width=460),
     readouts=[
         ex.stat("Training accuracy", "{train:.0%}", color="blue"),
         ex.stat("Test accuracy", "{test:.0%}", color="orange"),

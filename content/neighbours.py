@@ -1,6 +1,7 @@
 """Nearest neighbours: the k most similar training trips vote."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -8,20 +9,9 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 
 import explorable as ex
-from trip_charts import score_curves, trip_map
-from trips import (
-    Floats,
-    Trips,
-    delay_axis,
-    grid,
-    make_trips,
-    real_units,
-    share_axis,
-    standardise,
-    surface,
-    trip_marks,
-    trip_table,
-)
+from looks import either
+from trip_charts import BY_OUTCOME, score_plot, trip_map, trip_marks
+from trips import Floats, Trips, grid, make_trips, real_units, standardise, surface, trip_table
 
 NOISE = {"Circles": 0.35, "Moons": 0.45, "Spiral": 0.14}
 TRAIN, TEST = 160, 1000
@@ -49,7 +39,7 @@ def places(trips: Trips) -> Floats:
 
 
 @ex.step
-def dots(trips: Trips) -> dict[str, Any]:
+def dots(trips: Trips) -> ex.Frame:
     delay, share = places(trips).T
     return {
         "train_trips": trip_table(trips.train, trips.train_late) | {"trip": range(TRAIN)},
@@ -58,7 +48,7 @@ def dots(trips: Trips) -> dict[str, Any]:
 
 
 @ex.step(over=place)
-def ballots(trips: Trips, place: list[int]) -> Iterator[dict[str, Any]]:
+def ballots(trips: Trips, place: list[int]) -> Iterator[ex.Frame]:
     """One ranking serves every k: its first k rows are the voters, and row k holds their count."""
     spots = places(trips)[place]
     for (delay, share), nearest in zip(spots, ranked(trips, spots), strict=True):
@@ -84,13 +74,13 @@ def leads(trips: Trips, rows: Floats, ks: list[int]) -> Iterator[Floats]:
 
 
 @ex.step(over=k)
-def territory(trips: Trips, k: list[int]) -> Iterator[dict[str, Any]]:
+def territory(trips: Trips, k: list[int]) -> Iterator[ex.Frame]:
     for lead in leads(trips, grid(128), k):
         yield {"lead": surface(lead, levels=64, limits=(-0.06, 0.06))}
 
 
 @ex.step
-def accuracy(trips: Trips) -> dict[str, Any]:
+def accuracy(trips: Trips) -> ex.Frame:
     scores: dict[str, Any] = {"k": KS}
     for name, rows, late in [("train", trips.train, trips.train_late), ("test", trips.test, trips.test_late)]:
         votes = trips.train_late[ranked(trips, rows)].cumsum(axis=1)[:, KS - 1]
@@ -99,7 +89,7 @@ def accuracy(trips: Trips) -> dict[str, Any]:
 
 
 @ex.step
-def facts() -> dict[str, Any]:
+def facts() -> ex.Frame:
     circles = trips("Circles")
     test = accuracy(circles)["scores"]["test"]
     # The trip whose neighbours disagree with it most.
@@ -115,40 +105,28 @@ def facts() -> dict[str, Any]:
     }
 
 
-HERE = {"my_delay": "my_delay", "my_share": "my_share"}  # copies the two scalars into every row
+MY_DELAY, MY_SHARE = alt.expr("my_delay"), alt.expr("my_share")
 voters = alt.Chart(ex.table("voters", upto=k)).transform_lookup(
     "trip", alt.LookupData(ex.table("train_trips"), "trip", ["delay", "share", "outcome"])
 )
-spokes = (
-    voters.transform_calculate(**HERE)
-    .mark_rule(strokeWidth=1.3)
-    .encode(x=delay_axis(), y=share_axis(), x2="my_delay", y2="my_share", color=alt.Color("outcome:N", legend=None))
+diamond = partial(
+    ex.marker, "voters", at=k, x=MY_DELAY, y=MY_SHARE, shape="diamond", filled=False, size=420, clip=False
 )
-chosen = trip_marks("train", size=80).properties(data=voters.data, transform=voters.transform)
-winner = alt.condition("datum.late > datum.on_time", alt.value(ex.colors.orange), alt.value(ex.colors.blue))
-verdict = (
-    alt.Chart(ex.table("voters", at=k))
-    .mark_point(shape="diamond", size=420, strokeWidth=3, opacity=1, clip=False, tooltip=None)
-    .transform_calculate(**HERE)
-    .encode(x=delay_axis("my_delay"), y=share_axis("my_share"), stroke=winner)
+election = trip_map(
+    ex.regions("lead", 0),
+    trip_marks(opacity=0.6, tooltip=None),
+    ex.rule(voters, x2=MY_DELAY, y2=MY_SHARE, strokeWidth=1.3).encode(color=BY_OUTCOME["color"]),
+    trip_marks(voters, size=80, tooltip=None),
+    diamond(stroke="paper", strokeWidth=7),  # a halo, to stand out
+    diamond(strokeWidth=3).encode(stroke=either("datum.late > datum.on_time")),
+    width=450,
+    height=440,
 )
-no_tooltip = {"tooltip": alt.value(None)}
 vote = ex.figure(
     dots,
     territory,
     ballots,
-    chart=ex.panel(
-        alt.layer(
-            ex.regions("lead", 0),
-            trip_marks("train", opacity=0.6).encode(**no_tooltip),
-            spokes,
-            chosen.encode(**no_tooltip),
-            verdict.encode(stroke=alt.value(ex.colors.paper), strokeWidth=alt.value(7)),  # a halo, to stand out
-            verdict,
-        ).properties(width=450, height=440),
-        pick=place,
-        phone_height=325,
-    ),
+    chart=ex.panel(election, pick=place, phone_height=325),
     readouts=[
         ex.stat("Votes for on time", "{voters.on_time}", color="blue"),
         ex.stat("Votes for late", "{voters.late}", color="orange"),
@@ -158,18 +136,14 @@ vote = ex.figure(
     "to {voters.on_time} for on time.",
 )
 
+BY_K = ex.axis("k", "Neighbours k", (0, 51))
 choosing = ex.figure(
     dots,
     territory,
     accuracy,
     chart=[
-        trip_map(ex.regions("lead", 0), trip_marks("train"), phone_height=300),
-        ex.panel(
-            score_curves(
-                alt.X("k:Q", title="Neighbours k").scale(domain=[0, 51], nice=False), k, "Accuracy", (0.37, 1.04)
-            ),
-            phone_height=160,
-        ),
+        ex.panel(trip_map(ex.regions("lead", 0), trip_marks()), phone_height=300),
+        ex.panel(score_plot("scores", k, BY_K, "Accuracy", (0.37, 1.04)), phone_height=160),
     ],
     readouts=[
         ex.stat("Training accuracy", "{scores.train:.1%}", color="blue"),

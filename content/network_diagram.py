@@ -1,16 +1,16 @@
 """A network as a picture: a square for each neuron that shows its response, and a curve for each weight."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise, product
 from math import isqrt
-from typing import Any
 
 import altair as alt
 import numpy as np
 
 import explorable as ex
 from backprop import Floats, Network
-from diagram import UNIT, VIVID
+from looks import VIVID, either
 from trips import grid, standardise
 
 WIDTH = 11.6
@@ -38,7 +38,7 @@ def picture(response: Floats, x: float, y: float, half: float) -> ex.Surface:
     return ex.Surface(cells, x=(x - reach, x + reach), y=(y - reach, y + reach), levels=21, limits=(-1, 1))
 
 
-def outline(sizes: Sequence[int]) -> dict[str, Any]:
+def outline(sizes: Sequence[int]) -> ex.Frame:
     """The tables that training leaves alone."""
     columns = squares(sizes)
     names = ["Inputs", *[f"Layer {n}" for n in range(1, len(sizes) - 1)], "Output"]
@@ -51,14 +51,14 @@ def outline(sizes: Sequence[int]) -> dict[str, Any]:
     }
 
 
-def thumbnails_of(network: Network) -> dict[str, Any]:
+def thumbnails_of(network: Network) -> ex.Frame:
     hidden = np.hstack(network.forward(THUMBNAIL)[1:-1])
     responses = [*hidden.T, 2 * network.probability(SHARPER) - 1]
     places = [square for column in squares(network.sizes)[1:] for square in column]
     return {"thumbnails": {"response": [picture(r, **square) for r, square in zip(responses, places, strict=True)]}}
 
 
-def links_of(moments: Sequence[Network]) -> dict[str, Any]:
+def links_of(moments: Sequence[Network]) -> ex.Frame:
     """A row for each link: its curve as an SVG path, the neuron that it feeds, and its weight at each moment."""
     sizes, links = moments[0].sizes, []
     for layer, (sources, targets) in enumerate(pairwise(squares(sizes))):
@@ -78,31 +78,25 @@ def links_of(moments: Sequence[Network]) -> dict[str, Any]:
     return {"links": links}
 
 
-def network_marks(paper: dict[str, Any], moment: str, lit: str = "true") -> alt.LayerChart:
+responses = partial(ex.heatmap, column="response", domain=(-1, 1), ramp=VIVID, legend=False)
+square_outline = partial(ex.marker, shape="square", filled=False, opacity=0.9, strokeJoin="round", tooltip=None)
+
+
+def network_marks(moment: str, lit: str = "true") -> alt.LayerChart:
     """`moment` picks one of a link's weights, and links that are not `lit` fade. Both are Vega expressions."""
-    links = (
-        alt.Chart(ex.table("links"))
-        .transform_calculate(weight=f"datum.weights[{moment}]", strength="abs(datum.weight)")
-        .mark_point(filled=False, opacity=1, size=alt.expr(f"pow(2 * {UNIT}, 2)"))
-        .encode(
-            shape=alt.Shape("curve:N", scale=None),
-            stroke=alt.condition("datum.weight > 0", alt.value(ex.colors.orange), alt.value(ex.colors.blue)),
-            strokeWidth=alt.value(alt.expr(f"{UNIT} * (0.01 + 0.03 * min(datum.strength, 6))")),
-            strokeOpacity=alt.value(alt.expr(f"{lit} ? min(0.25 + 0.25 * datum.strength, 0.8) : 0.08")),
-            tooltip=alt.Tooltip("weight:Q", title="Weight", format="+.2f"),
-        )
+    links = ex.marker(
+        alt.Chart(ex.table("links")).transform_calculate(weight=f"datum.weights[{moment}]"),
+        filled=False,
+        size=ex.pixels(2, squared=True),
+        strokeWidth=ex.pixels("0.01 + 0.03 * min(abs(datum.weight), 6)"),
+        strokeOpacity=alt.expr(f"{lit} ? min(0.25 + 0.25 * abs(datum.weight), 0.8) : 0.08"),
+        tooltip=[alt.Tooltip("weight:Q", title="Weight", format="+.2f")],
     )
-    frames = (
-        alt.Chart(ex.table("frames"))
-        .mark_point(shape="square", stroke=ex.colors.ink, strokeWidth=1.2, strokeJoin="round", tooltip=None)
-        .encode(size=alt.value(alt.expr(f"pow(2 * datum.half * {UNIT}, 2)")))
+    return ex.plot(
+        links.encode(shape=alt.Shape("curve:N", scale=None), stroke=either("datum.weight > 0")),
+        responses("inputs"),
+        responses("thumbnails"),
+        square_outline("frames", size=ex.pixels("2 * datum.half", squared=True), strokeWidth=1.2),
+        ex.label("headings", column="text", fontWeight=600),
+        ex.label("captions", column="text", color="muted"),
     )
-    layers = [
-        links,
-        ex.heatmap("inputs", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
-        ex.heatmap("thumbnails", column="response", domain=(-1, 1), ramp=VIVID, legend=False),
-        frames,
-        alt.Chart(ex.table("headings")).mark_text(fontWeight=600).encode(text="text:N"),
-        alt.Chart(ex.table("captions")).mark_text(color=ex.colors.muted).encode(text="text:N"),
-    ]
-    return alt.LayerChart(layer=[layer.encode(**paper) for layer in layers])

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-import altair as alt
 import numpy as np
 
 import explorable as ex
 from backprop import ACTIVATIONS, Activation, Network, train
-from diagram import labels, paper
 from network_diagram import WIDTH, links_of, network_marks, outline, thumbnails_of
-from trips import SHAPES, Trips, delay_axis, grid, make_trips, share_axis, standardise, surface, trip_marks, trip_tables
+from trip_charts import trip_map, trip_marks
+from trips import SHAPES, Trips, grid, make_trips, standardise, surface, trip_tables
 
 # Most happens early, so the early epochs are kept closer together.
 EPOCHS = [0, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 100, 120, 140, 160, 180, 200, 220, 240, 260, 280, 300]
@@ -30,7 +29,7 @@ def journeys(shape: str) -> Trips:
 
 
 @ex.step
-def dots(journeys: Trips) -> dict[str, Any]:
+def dots(journeys: Trips) -> ex.Frame:
     return {"train_trips": trip_tables(journeys)["train_trips"]}
 
 
@@ -42,7 +41,7 @@ def history(journeys: Trips, neurons: int, layers: int, activation: Activation) 
 
 
 @ex.step
-def progress(history: list[Network], journeys: Trips) -> dict[str, Any]:
+def progress(history: list[Network], journeys: Trips) -> ex.Frame:
     training, test = standardise(journeys.train), standardise(journeys.test)
     scores = [
         {
@@ -58,23 +57,23 @@ def progress(history: list[Network], journeys: Trips) -> dict[str, Any]:
 
 
 @ex.step
-def layout(neurons: int, layers: int) -> dict[str, Any]:
+def layout(neurons: int, layers: int) -> ex.Frame:
     return outline([2, *[neurons] * layers, 1])
 
 
 @ex.step
-def wiring(history: list[Network]) -> dict[str, Any]:
+def wiring(history: list[Network]) -> ex.Frame:
     return links_of(history)
 
 
 @ex.step(over=epoch)
-def responses(history: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]]:
+def responses(history: list[Network], epoch: list[int]) -> Iterator[ex.Frame]:
     for wanted in epoch:
         yield thumbnails_of(history[EPOCHS.index(wanted)])
 
 
 @ex.step(over=epoch)
-def verdict(history: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]]:
+def verdict(history: list[Network], epoch: list[int]) -> Iterator[ex.Frame]:
     """The score is smooth where the probability is a cliff, so a coarse grid of it still gives a true boundary."""
     rows = standardise(grid(44))
     for wanted in epoch:
@@ -88,35 +87,31 @@ BY_PROBABILITY = [
     ex.colors.diverging[0 if score < 0 else 2][:7] + f"{round(85 * abs(np.tanh(score / 2))):02x}"
     for score in np.linspace(-8, 8, 32)
 ]
-PAPER = paper(WIDTH, 10.4)
 LEFT, RIGHT, FLOOR, CEILING = -4.2, 5.5, -5.0, -3.75  # the strip under the network
 
 
-def loss_strip(name: str, colour: str) -> alt.LayerChart:
+def loss_strip(name: str, colour: str) -> Any:
     """The loss so far, drawn small and in step with the slider."""
-    place = {
-        "x": f"{LEFT} + {RIGHT - LEFT:.2f} * indexof({EPOCHS}, datum.epoch) / {len(EPOCHS) - 1}",
-        "y": f"{FLOOR} + {CEILING - FLOOR} * datum.{name} / worst",
-    }
-    line = alt.Chart(ex.table("scores", upto=epoch)).mark_line(color=colour, strokeWidth=1.8)
-    tip = alt.Chart(ex.table("scores", at=epoch)).mark_circle(color=colour, size=30, opacity=1, tooltip=None)
-    return alt.LayerChart(layer=[mark.transform_calculate(**place).encode(**PAPER) for mark in (line, tip)])
+    x = f"{LEFT} + {RIGHT - LEFT:.2f} * indexof({EPOCHS}, datum.epoch) / {len(EPOCHS) - 1}"
+    y = f"{FLOOR} + {CEILING - FLOOR} * datum.{name} / worst"
+    return ex.curve("scores", x=x, y=y, upto=epoch, color=colour, strokeWidth=1.8, size=30)
 
 
-diagram = alt.layer(
-    network_marks(PAPER, moment=f"indexof({EPOCHS}, epoch)"),
-    alt.Chart(alt.InlineData([{"x": x, "y": FLOOR} for x in (LEFT, RIGHT)]))
-    .mark_line(color=ex.colors.faint, strokeWidth=1)
-    .encode(**PAPER),
-    labels((-5.1, (FLOOR + CEILING) / 2, "Loss")).mark_text(fontWeight=600).encode(**PAPER),
-    loss_strip("test", ex.colors.orange),
-    loss_strip("training", ex.colors.blue),
+diagram = ex.canvas(
+    network_marks(moment=f"indexof({EPOCHS}, epoch)"),
+    ex.rule(x=LEFT, x2=RIGHT, y=FLOOR, color="faint"),
+    ex.label(text="Loss", x=-5.1, y=(FLOOR + CEILING) / 2, fontWeight=600),
+    loss_strip("test", "orange"),
+    loss_strip("training", "blue"),
+    x=(-WIDTH / 2, WIDTH / 2),
+    y=(-5.2, 5.2),
     height=420,
 )
-boundary = (
-    ex.heatmap("score", domain=(-8, 8), ramp=BY_PROBABILITY, legend=False).encode(x=delay_axis("x"), y=share_axis("y"))
-    + ex.contour("score", 0, width=1.2).encode(x=delay_axis("x"), y=share_axis("y"))
-    + trip_marks("train", size=30)
+boundary = trip_map(
+    ex.heatmap("score", domain=(-8, 8), ramp=BY_PROBABILITY, legend=False),
+    ex.contour("score", 0, width=1.2),
+    trip_marks(size=30),
+    height=320,
 )
 SCORES = [
     ex.stat("Training loss", "{scores.training:.3f}", color="blue"),
@@ -142,20 +137,6 @@ playground = ex.figure(
 )
 
 
-def loss_curve(name: str, colour: str) -> alt.LayerChart:
-    x = alt.X("epoch:Q", title="Epoch (square-root scale)").scale(type="sqrt", domain=(0, EPOCHS[-1]), nice=False)
-    axes = {"x": x.axis(values=[0, 100, 500, 1500]), "y": alt.Y(f"{name}:Q", title="Log loss")}
-    return alt.LayerChart(
-        layer=[
-            alt.Chart(ex.table("scores")).mark_line(color=colour, opacity=0.2).encode(**axes),
-            alt.Chart(ex.table("scores", upto=epoch)).mark_line(color=colour).encode(**axes),
-            alt.Chart(ex.table("scores", at=epoch))
-            .mark_circle(color=colour, size=70, opacity=1, clip=False)
-            .encode(**axes),
-        ]
-    )
-
-
 @ex.step
 def largest(journeys: Trips) -> list[Network]:
     """The history of the network that the rest of the chapter studies."""
@@ -163,26 +144,29 @@ def largest(journeys: Trips) -> list[Network]:
 
 
 @ex.step
-def largest_progress(largest: list[Network], journeys: Trips) -> dict[str, Any]:
+def largest_progress(largest: list[Network], journeys: Trips) -> ex.Frame:
     return progress(largest, journeys)
 
 
 @ex.step(over=epoch)
-def largest_verdict(largest: list[Network], epoch: list[int]) -> Iterator[dict[str, Any]]:
+def largest_verdict(largest: list[Network], epoch: list[int]) -> Iterator[ex.Frame]:
     yield from verdict(largest, epoch)
 
 
+losses = ex.plot(
+    ex.curve("scores", y="test", color="orange", opacity=0.2),
+    ex.curve("scores", y="test", upto=epoch, color="orange", size=70, clip=False),
+    ex.curve("scores", y="training", opacity=0.2),
+    ex.curve("scores", y="training", upto=epoch, size=70, clip=False),
+    x=ex.axis("epoch", "Epoch (square-root scale)", (0, EPOCHS[-1]), scale="sqrt", ticks=[0, 100, 500, 1500]),
+    y=ex.axis("loss", "Log loss"),
+)
 learning = ex.figure(
     dots,
     largest_verdict,
     largest_progress,
     chart=[
-        ex.panel(
-            loss_curve("test", ex.colors.orange) + loss_curve("training", ex.colors.blue),
-            pick=ex.pick(x=epoch),
-            rescale="y",
-            phone_height=190,
-        ),
+        ex.panel(losses, pick=ex.pick(x=epoch), rescale="y", phone_height=190),
         ex.panel(boundary, phone_height=250),
     ],
     readouts=SCORES,

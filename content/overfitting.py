@@ -1,6 +1,7 @@
 """Chapter 4: polynomials in time, fitted to some of the Central line's periods and tested on the rest."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import altair as alt
@@ -9,9 +10,8 @@ from numpy.typing import NDArray
 
 import central_line
 import explorable as ex
-from polynomials import DEGREE_X, DEGREES, Floats, drawable, error_lines, fit_polynomial, hollow, rmse, solid
-
-Frame = dict[str, Any]
+from polynomial_charts import ring, training_and_test
+from polynomials import DEGREES, Floats, drawable, fit_polynomial, rmse
 
 SAMPLES = range(6)
 SIZES = range(20, 75, 5)
@@ -26,7 +26,7 @@ sample = ex.resample(len(SAMPLES), label="New sample")
 past_only = ex.toggle(default=True, label="Train on the past alone")
 
 
-def columns(series: Frame) -> tuple[Floats, Floats]:
+def columns(series: ex.Frame) -> tuple[Floats, Floats]:
     return series["periods"]["year"], series["periods"]["operated"]
 
 
@@ -36,17 +36,17 @@ def places(count: int, sample: int) -> NDArray[np.int64]:
 
 
 @ex.step
-def history(series: Frame) -> Frame:
+def history(series: ex.Frame) -> ex.Frame:
     return {"periods": {name: series["periods"][name] for name in ("year", "operated", "label")}}
 
 
 @ex.step
-def queue(series: Frame, sample: int) -> Frame:
+def queue(series: ex.Frame, sample: int) -> ex.Frame:
     return {"periods": history(series)["periods"] | {"place": places(series["count"], sample)}}
 
 
 @ex.step
-def curves(series: Frame, size: int, degree: int) -> Frame:
+def curves(series: ex.Frame, size: int, degree: int) -> ex.Frame:
     """One column of predictions for each sample."""
     year, operated = columns(series)
     samples = [places(len(year), sample) < size for sample in SAMPLES]
@@ -60,7 +60,7 @@ def curves(series: Frame, size: int, degree: int) -> Frame:
 
 
 @ex.step
-def scores(series: Frame, size: int, sample: int) -> Frame:
+def scores(series: ex.Frame, size: int, sample: int) -> ex.Frame:
     year, operated = columns(series)
     train = places(len(year), sample) < size
     models = [fit_polynomial(year[train], operated[train], degree) for degree in DEGREES]
@@ -73,7 +73,7 @@ def scores(series: Frame, size: int, sample: int) -> Frame:
 
 
 @ex.step(over=degree)
-def outlook(series: Frame, past_only: bool, degree: list[int]) -> Iterator[Frame]:
+def outlook(series: ex.Frame, past_only: bool, degree: list[int]) -> Iterator[ex.Frame]:
     """Holds back two years' worth of periods: either the last ones, or ones picked at random."""
     year, operated = columns(series)
     place = np.arange(len(year)) if past_only else places(len(year), sample=0)
@@ -95,45 +95,33 @@ def outlook(series: Frame, past_only: bool, degree: list[int]) -> Iterator[Frame
         }
 
 
-TIME = alt.X("year:Q", title="Year", scale=alt.Scale(zero=False, nice=False, padding=6), axis=alt.Axis(format="d"))
-SHARE = alt.Y("operated:Q", title="Trips run (%)", scale=alt.Scale(domain=[LOW, HIGH], nice=False)).axis(
-    values=[0, 25, 50, 75, 100]
+timeline = partial(
+    ex.plot,
+    x=ex.axis("year", "Year", padding=6, format="d"),
+    y=ex.axis("operated", "Trips run (%)", (LOW, HIGH), ticks=[0, 25, 50, 75, 100]),
 )
 TIP = [alt.Tooltip("label:N", title="Period"), alt.Tooltip("operated:Q", title="Trips run (%)")]
-periods = alt.Chart(ex.table("periods")).encode(x=TIME, y=SHARE, tooltip=TIP)
 
 
-def curve_of(which: int | str, **style: Any) -> alt.Chart:
+def curve_of(which: int | str, **style: Any) -> Any:
     """The curve from one sample: a number, or the name of the control that picks it."""
-    chosen = alt.Chart(ex.table("curves")).transform_calculate(operated=f"datum[{which}]")
-    line: alt.Chart = chosen.mark_line(color=ex.colors.blue, interpolate="monotone", **style).encode(x=TIME, y=SHARE)
-    return line
+    return ex.curve("curves", y=f"datum[{which}]", interpolate="monotone", **style)
+
+
+def dots(trains: str) -> Any:
+    test = ring("periods", where=f"!({trains})", size=26, tooltip=TIP)
+    return test + ex.marker("periods", where=trains, size=42, tooltip=TIP)
 
 
 this_curve = curve_of("sample", strokeWidth=2.5)
-current_error = alt.Chart(ex.table("errors", at=degree)).encode(x=DEGREE_X)
-
-
-def dots(trains: str) -> alt.LayerChart:
-    test = hollow(periods.transform_filter(f"!({trains})"), ex.colors.orange)
-    return alt.LayerChart(layer=[test, solid(periods.transform_filter(trains), ex.colors.blue)])
-
+fitted = timeline(dots("datum.place < size"), this_curve)
+errors = training_and_test(degree, title="RMSE (points)", highest=40)
 
 fit = ex.figure(
     queue,
     curves,
     scores,
-    chart=[
-        ex.panel(dots("datum.place < size") + this_curve, share=1.7, phone_height=205),
-        ex.panel(
-            current_error.mark_rule(color=ex.colors.faint)
-            + error_lines("errors", {"training": ex.colors.blue, "test": ex.colors.orange}, [0, 40], "RMSE (points)")
-            + solid(current_error, ex.colors.blue, 80).encode(y=alt.Y("training:Q", title="RMSE (points)"))
-            + hollow(current_error, ex.colors.orange, 90).encode(y=alt.Y("test:Q", title="RMSE (points)")),
-            pick=ex.pick(x=degree),
-            phone_height=150,
-        ),
-    ],
+    chart=[ex.panel(fitted, share=1.7, phone_height=205), ex.panel(errors, pick=ex.pick(x=degree), phone_height=150)],
     readouts=[
         ex.stat("Training RMSE", "{errors.training:,.1f}", color="blue"),
         ex.stat("Test RMSE", "{errors.test:,.1f}", color="orange"),
@@ -146,35 +134,36 @@ fit = ex.figure(
 variance = ex.figure(
     history,
     curves,
-    chart=periods.mark_circle(color=ex.colors.muted, size=20, opacity=0.6)
-    + alt.layer(*(curve_of(other, strokeWidth=1.5, opacity=0.35) for other in SAMPLES))
-    + this_curve,
+    chart=timeline(
+        ex.marker("periods", color="muted", size=20, opacity=0.6, tooltip=TIP),
+        *(curve_of(other, strokeWidth=1.5, opacity=0.35) for other in SAMPLES),
+        this_curve,
+    ),
     readouts=[ex.stat("Mean gap, highest to lowest curve", "{disagreement:,.1f} points", color="blue")],
     alt="Polynomials of degree {degree}, each fitted to its own {size} periods. On average the highest and the lowest "
     "are {disagreement:,.1f} points apart.",
     tolerance=TOLERANCE,
 )
 
-future = alt.Chart(ex.table("future")).encode(x=TIME)
-way_out = alt.Chart(ex.table("exit")).transform_calculate(operated=f"datum.upwards ? {HIGH - 5} : {LOW + 5}")
-ROOM_ON_THE_LEFT = "scale('x', datum.year) > width / 2"
+future = alt.Chart(ex.table("future")).mark_rect(color=ex.colors.orange_tint, opacity=0.55)
+way_out = ex.label(
+    "exit",
+    text=alt.expr("'Leaves the chart ' + (datum.upwards ? '↑' : '↓')"),
+    x="year",
+    y=f"datum.upwards ? {HIGH - 5} : {LOW + 5}",
+    beside=14,
+    fontWeight="bold",
+)
 
 forecast = ex.figure(
     outlook,
-    chart=future.mark_rect(color=ex.colors.orange_tint, opacity=0.55, tooltip=None).encode(x2=alt.value("width"))
-    + future.mark_text(text="Forecast", align="right", dx=-5, color=ex.colors.orange).encode(
-        x=alt.value("width"), y=alt.datum(112)
-    )
-    + dots("datum.trains")
-    + alt.Chart(ex.table("curve")).mark_line(color=ex.colors.blue, strokeWidth=2.5).encode(x=TIME, y=SHARE)
-    + way_out.mark_text(
-        align=alt.expr(f"{ROOM_ON_THE_LEFT} ? 'right' : 'left'"),
-        dx=alt.expr(f"{ROOM_ON_THE_LEFT} ? -14 : 14"),
-        fontWeight="bold",
-        color=ex.colors.ink,
-    )
-    .transform_calculate(words="'Leaves the chart ' + (datum.upwards ? '↑' : '↓')")
-    .encode(x=TIME, y=SHARE, text="words:N"),
+    chart=timeline(
+        future.encode(x2=alt.value("width"), y=alt.value(0), y2=alt.value("height")),
+        ex.label("future", text="Forecast", x=alt.value("width"), y=112, align="right", dx=-5, color="orange"),
+        dots("datum.trains"),
+        ex.curve("curve", strokeWidth=2.5),
+        way_out,
+    ),
     readouts=[
         ex.stat("Training RMSE", "{training:,.1f}", color="blue"),
         ex.stat("Test RMSE", "{test:,.1f}", color="orange"),

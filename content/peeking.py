@@ -1,14 +1,9 @@
 """Chapter 5: simulated teams pick the best of many models, and the set that did the picking flatters the winner."""
 
-from typing import Any
-
-import altair as alt
 import numpy as np
 
 import explorable as ex
 from polynomials import Floats
-
-Frame = dict[str, Any]
 
 TEAMS, DRAWN = 500, 150
 TRAINING, HELD_OUT, FRESH = 30, 20, 500
@@ -62,7 +57,7 @@ def winners(trials: dict[str, Floats], judge: str, tried: int) -> tuple[Floats, 
 
 
 @ex.step
-def reports(trials: dict[str, Floats], judge: str, tried: int) -> Frame:
+def reports(trials: dict[str, Floats], judge: str, tried: int) -> ex.Frame:
     reported, fresh = winners(trials, judge, tried)
     return {
         "teams": {"reported": np.round(reported[:DRAWN], 2), "fresh": np.round(fresh[:DRAWN], 2)},
@@ -71,13 +66,13 @@ def reports(trials: dict[str, Floats], judge: str, tried: int) -> Frame:
 
 
 @ex.step
-def averages(trials: dict[str, Floats], judge: str) -> Frame:
+def averages(trials: dict[str, Floats], judge: str) -> ex.Frame:
     reported, fresh = np.array([winners(trials, judge, tried) for tried in COUNTS]).mean(axis=2).T
     return {"means": {"tried": COUNTS, "reported": reported, "fresh": fresh}}
 
 
 @ex.step
-def setup() -> Frame:
+def setup() -> ex.Frame:
     return {
         "teams": TEAMS,
         "training": TRAINING,
@@ -88,47 +83,24 @@ def setup() -> Frame:
     }
 
 
-TRIED = alt.X("tried:Q", title="Models tried", scale=alt.Scale(type="log", domain=[0.9, 225], nice=False)).axis(
-    values=[1, 3, 10, 30, 100]
+by_count = ex.plot(
+    ex.curve("means", y="fresh", at=tried, label="On fresh rows", avoid="reported", color="ink", strokeWidth=2.5),
+    ex.curve("means", y="reported", at=tried, label="Reported", avoid="fresh", color="orange", strokeWidth=2.5),
+    x=ex.axis("tried", "Models tried", (0.9, 225), scale="log", ticks=[1, 3, 10, 30, 100]),
+    y=ex.axis("error", "Average MSE", (0.6, 1.5), ticks=4),
 )
-MEAN = alt.Y("error:Q", title="Average MSE", scale=alt.Scale(domain=[0.6, 1.5], nice=False), axis=alt.Axis(tickCount=4))
-FRESH_X = alt.X("fresh:Q", title="MSE on fresh rows", scale=alt.Scale(domain=[0, 3.5], nice=False))
-REPORTED_Y = alt.Y("reported:Q", title="Reported MSE", scale=alt.Scale(domain=[0, 3.5], nice=False))
-
-
-def score(column: str, words: str, colour: str) -> alt.LayerChart:
-    whole, current = (
-        alt.Chart(table).transform_calculate(error=f"datum.{column}").encode(x=TRIED, y=MEAN)
-        for table in (ex.table("means"), ex.table("means", at=tried))
-    )
-    # The name goes over the higher line and under the lower one, whichever those are.
-    away = alt.expr("datum.error == max(datum.reported, datum.fresh) ? -15 : 17")
-    label = whole.transform_filter("datum.tried == 200").mark_text(text=words, align="right", dy=away, color=colour)
-    dot = current.mark_circle(color=colour, size=90, opacity=1)
-    return alt.LayerChart(layer=[whole.mark_line(color=colour, strokeWidth=2.5), dot, label])
-
-
-diagonal = alt.Chart(alt.InlineData(values=[{"fresh": end, "reported": end} for end in (0.0, 3.5)]))
-corner = alt.Chart(alt.InlineData(values=[{"fresh": 3.45, "reported": 0.2}]))
+by_team = ex.plot(
+    ex.rule(x=0, y=0, x2=3.5, y2=3.5, color="muted", strokeDash=[5, 4]),
+    ex.label(text="Looks better than it is", x=3.45, y=0.2, align="right", color="muted"),
+    ex.marker("teams", color="orange", size=18, filled=False, strokeWidth=1, opacity=0.9),
+    x=ex.axis("fresh", "MSE on fresh rows", (0, 3.5)),
+    y=ex.axis("reported", "Reported MSE", (0, 3.5)),
+)
 
 gap = ex.figure(
     averages,
     reports,
-    chart=[
-        ex.panel(
-            score("fresh", "On fresh rows", ex.colors.ink) + score("reported", "Reported", ex.colors.orange),
-            pick=ex.pick(x=tried),
-            phone_height=190,
-        ),
-        ex.panel(
-            alt.layer(
-                diagonal.mark_line(color=ex.colors.muted, strokeDash=[5, 4], strokeWidth=1),
-                corner.mark_text(text="Looks better than it is", align="right", color=ex.colors.muted),
-                alt.Chart(ex.table("teams")).mark_point(color=ex.colors.orange, size=18, filled=False, strokeWidth=1),
-            ).encode(x=FRESH_X, y=REPORTED_Y),
-            phone_height=190,
-        ),
-    ],
+    chart=[ex.panel(by_count, pick=ex.pick(x=tried), phone_height=190), ex.panel(by_team, phone_height=190)],
     readouts=[
         ex.stat("Reported", "{means.reported:.2f}", color="orange"),
         ex.stat("On fresh rows", "{means.fresh:.2f}"),

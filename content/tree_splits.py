@@ -1,14 +1,11 @@
 """How a tree chooses its first question."""
 
-from typing import Any
-
-import altair as alt
 import numpy as np
 
 import explorable as ex
 from tree_trips import noisy_trips
-from trip_charts import MAP_HEIGHT, leaf_boxes, trip_map
-from trips import DELAY, SHARE, Labels, trip_marks, trip_table
+from trip_charts import MAP_HEIGHT, leaf_boxes, trip_map, trip_marks
+from trips import DELAY, SHARE, Labels, trip_table
 
 TRIPS = noisy_trips("Moons")
 FEATURES = ["Delay", "Trains late"]
@@ -52,7 +49,7 @@ cut = ex.slider(CUTS, given=feature, default={"Delay": 3.0, "Trains late": 15.0}
 
 
 @ex.step
-def start() -> dict[str, Any]:
+def start() -> ex.Frame:
     return {
         "train_trips": trip_table(TRIPS.train, TRIPS.train_late),
         "before": impurity(TRIPS.train_late),
@@ -64,12 +61,12 @@ def start() -> dict[str, Any]:
 
 
 @ex.step
-def candidates(feature: str) -> dict[str, Any]:
+def candidates(feature: str) -> ex.Frame:
     return {"tried": {"cut": CUTS[feature], "impurity": [impurity_after(feature, cut) for cut in CUTS[feature]]}}
 
 
 @ex.step
-def halves(feature: str, cut: float) -> dict[str, Any]:
+def halves(feature: str, cut: float) -> ex.Frame:
     below, above = sides(feature, cut)
     boxes = [{"x": DELAY[0], "x2": DELAY[1], "y": SHARE[0], "y2": SHARE[1]} for _ in range(2)]
     axis = "xy"[FEATURES.index(feature)]
@@ -88,30 +85,21 @@ def halves(feature: str, cut: float) -> dict[str, Any]:
     }
 
 
-on_curve = {
-    "x": alt.X("cut:Q", title="Cut at (min of delay, or % late)"),
-    "y": alt.Y("impurity:Q", title="Impurity after").scale(domain=[0.25, 0.52], nice=False),
-}
+cut_map = trip_map(leaf_boxes(), trip_marks(size=30), ex.rule("line", x="x", y="y", x2="x2", y2="y2", strokeWidth=2))
+impurities = ex.plot(
+    ex.curve("tried", color="muted"),
+    ex.marker("tried", at=cut, size=110, color="ink"),
+    x=ex.axis("cut", "Cut at (min of delay, or % late)"),
+    y=ex.axis("impurity", "Impurity after", (0.25, 0.52)),
+    height=MAP_HEIGHT,
+)
 purity = ex.figure(
     start,
     candidates,
     halves,
     chart=[
-        trip_map(
-            leaf_boxes("leaves"),
-            trip_marks("train", size=30),
-            leaf_boxes("line").mark_rule(strokeWidth=2).encode(fill=alt.value(None)),
-            phone_height=240,
-        ),
-        ex.panel(
-            alt.layer(
-                alt.Chart(ex.table("tried")).mark_line(color=ex.colors.muted).encode(**on_curve),
-                alt.Chart(ex.table("tried", at=cut)).mark_circle(size=110, color=ex.colors.ink).encode(**on_curve),
-            ).properties(height=MAP_HEIGHT),
-            pick=ex.pick(x=cut),
-            rescale="x",
-            phone_height=150,
-        ),
+        ex.panel(cut_map, phone_height=240),
+        ex.panel(impurities, pick=ex.pick(x=cut), rescale="x", phone_height=150),
     ],
     readouts=[
         ex.stat("Late, below", "{late_below} of {below}"),

@@ -1,17 +1,15 @@
 """Decision trees: yes-or-no questions that cut the map into rectangles."""
 
 from collections.abc import Iterator
-from typing import Any
 
-import altair as alt
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
 import explorable as ex
 from tree_shapes import LEAF, leaf_rectangles
 from tree_trips import NOISE, TEST, TRAIN, bootstrap, drawn_table, noisy_trips, resampled
-from trip_charts import leaf_boxes, score_curves, trip_map, weighted_marks
-from trips import DELAY, OUTCOMES, SHARE, Floats, Trips, make_trips, trip_marks, trip_table
+from trip_charts import DRAWN_MARKS, leaf_boxes, score_plot, trip_map, trip_marks
+from trips import DELAY, OUTCOMES, SHARE, Floats, Trips, make_trips, trip_table
 
 DEPTHS = range(1, 21)
 # The resamples that the reader sees. Number 2 is a rare one that upsets even a shallow tree, so it is kept for last.
@@ -28,7 +26,7 @@ def grow(trips: Trips, depth: int) -> DecisionTreeClassifier:
     return DecisionTreeClassifier(max_depth=depth, random_state=0).fit(trips.train, trips.train_late)
 
 
-def rectangles(model: DecisionTreeClassifier) -> dict[str, Any]:
+def rectangles(model: DecisionTreeClassifier) -> ex.Frame:
     return {name: np.round(column, 4) for name, column in leaf_rectangles(model, DELAY, SHARE).items()}
 
 
@@ -50,7 +48,7 @@ def trips(shape: str) -> Trips:
 
 
 @ex.step
-def dots(trips: Trips) -> dict[str, Any]:
+def dots(trips: Trips) -> ex.Frame:
     return {"train_trips": trip_table(trips.train, trips.train_late)}
 
 
@@ -61,46 +59,40 @@ def tree(trips: Trips, depth: int) -> DecisionTreeClassifier:
 
 
 @ex.step
-def regions(tree: DecisionTreeClassifier) -> dict[str, Any]:
+def regions(tree: DecisionTreeClassifier) -> ex.Frame:
     return {"leaves": rectangles(tree), "leaf_count": tree.get_n_leaves()}
 
 
 @ex.step
-def wording(tree: DecisionTreeClassifier) -> dict[str, Any]:
+def wording(tree: DecisionTreeClassifier) -> ex.Frame:
     return {"rules": "\n".join(in_words(tree))}
 
 
+tree_map = trip_map(leaf_boxes(), trip_marks(size=30))
 questions = ex.figure(
     dots,
     regions,
     wording,
-    chart=ex.panel(
-        (leaf_boxes("leaves") + trip_marks("train", size=30)).properties(width=520, height=360), phone_height=270
-    ),
+    chart=ex.panel(tree_map.properties(width=520, height=360), phone_height=270),
     readouts=[ex.text("rules", label="The rules that it learned", lines=7)],
     alt="A tree of depth {depth} cuts the {shape} trips into {leaf_count} rectangles.",
 )
 
 
 @ex.step
-def accuracy(trips: Trips) -> dict[str, Any]:
+def accuracy(trips: Trips) -> ex.Frame:
     models = [grow(trips, depth) for depth in DEPTHS]
     train = np.array([model.score(trips.train, trips.train_late) for model in models])
     test = np.array([model.score(trips.test, trips.test_late) for model in models])
     return {"scores": {"depth": DEPTHS, "train": train, "test": test}}
 
 
+by_depth = score_plot("scores", depth, ex.axis("depth", "Depth", (0, 20)), "Accuracy", (0.45, 1.14))
 choosing = ex.figure(
     dots,
     regions,
     accuracy,
-    chart=[
-        trip_map(leaf_boxes("leaves"), trip_marks("train", size=30), phone_height=250),
-        ex.panel(
-            score_curves(alt.X("depth:Q", title="Depth").scale(domain=[0, 20]), depth, "Accuracy", (0.45, 1.14)),
-            phone_height=160,
-        ),
-    ],
+    chart=[tree_map, ex.panel(by_depth, phone_height=160)],
     readouts=[
         ex.stat("Training", "{scores.train:.1%}", color="blue"),
         ex.stat("Test", "{scores.test:.1%}", color="orange"),
@@ -115,30 +107,24 @@ def disagreement(one: DecisionTreeClassifier, other: DecisionTreeClassifier, tri
 
 
 @ex.step
-def redrawn(trips: Trips, draw: int) -> dict[str, Any]:
+def redrawn(trips: Trips, draw: int) -> ex.Frame:
     return {"drawn_trips": drawn_table(trips, bootstrap(DRAWS[draw]))}
 
 
 @ex.step
-def regrown(trips: Trips, tree: DecisionTreeClassifier, depth: int, draw: int) -> dict[str, Any]:
+def regrown(trips: Trips, tree: DecisionTreeClassifier, depth: int, draw: int) -> ex.Frame:
     other = grow(resampled(trips, DRAWS[draw]), depth)
     return {"other_leaves": rectangles(other), "changed": disagreement(tree, other, trips)}
 
 
+original_map = trip_map(leaf_boxes(), trip_marks(size=22), title="Original trips")
+other_map = trip_map(leaf_boxes("other_leaves"), DRAWN_MARKS, title="Resampled trips")
 unstable = ex.figure(
     dots,
     regions,
     redrawn,
     regrown,
-    chart=[
-        trip_map(leaf_boxes("leaves"), trip_marks("train", size=22), title="Original trips", phone_height=225),
-        trip_map(
-            leaf_boxes("other_leaves"),
-            weighted_marks("drawn_trips", "copies", largest=1, size=22),
-            title="Resampled trips",
-            phone_height=225,
-        ),
-    ],
+    chart=[ex.panel(original_map, phone_height=225), ex.panel(other_map, phone_height=225)],
     readouts=[ex.stat("Test predictions that differ", "{changed:.1%}")],
     alt="Two trees of depth {depth}, grown on the original trips and on a resample, disagree on {changed:.1%} "
     "of the test trips.",
@@ -152,7 +138,7 @@ def changes(trips: Trips, depth: int) -> Floats:
 
 
 @ex.step
-def facts() -> dict[str, Any]:
+def facts() -> ex.Frame:
     moons = noisy_trips("Moons")
     test = accuracy(moons)["scores"]["test"]
     shallow, deep = changes(moons, depth=2), changes(moons, depth=20)
@@ -176,7 +162,7 @@ def depth_needed(trips: Trips) -> int:
 
 
 @ex.step
-def xor() -> dict[str, Any]:
+def xor() -> ex.Frame:
     samples = [make_trips("XOR", train=TRAIN, test=TEST, noise=NOISE["XOR"], seed=seed) for seed in range(100)]
     needed = np.array([depth_needed(sample) for sample in samples])
     return {

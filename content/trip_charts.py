@@ -1,73 +1,58 @@
 """Layers that the chapters on classifiers share."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
 
 import explorable as ex
-from trips import delay_axis, share_axis, trip_marks
+from looks import by_kind, tint
+from trips import DELAY, OUTCOMES, SHARE
 
 MAP_HEIGHT = 380  # about as high as a panel is wide, so that distances look true
 TENTHS = [n / 10 for n in range(11)]  # a domain may leave room for labels past 0 and 100%, but has no ticks there
+BY_OUTCOME = by_kind("outcome", OUTCOMES, ex.colors.blue, ex.colors.orange)
+
+trip_map = partial(
+    ex.plot,
+    x=ex.axis("delay", "Delay at departure (min)", DELAY, grid=False),
+    y=ex.axis("share", "Trains running late (%)", SHARE, grid=False),
+    height=MAP_HEIGHT,
+)
+
+# From blue where a trip is surely on time to orange where it is surely late.
+SHADING = ex.heatmap("chances", domain=(0, 1), legend=False)
+TEST_MARKS = ex.marker("test_trips", filled=False, size=25, strokeWidth=1.1).encode(**BY_OUTCOME)
 
 
-def trip_map(*layers: Any, title: str | None = None, phone_height: int = 270, **options: Any) -> Any:
-    """A panel with delay across and the share of late trains up."""
-    chart = alt.layer(*layers).properties(height=MAP_HEIGHT)
-    return ex.panel(chart.properties(title=title) if title else chart, phone_height=phone_height, **options)
+def trip_marks(table: Any = "train_trips", size: float = 36, **style: Any) -> Any:
+    """Blue circles are on time and orange squares late. Training trips are solid, and TEST_MARKS hollow."""
+    return ex.marker(table, size=size, stroke="paper", strokeWidth=0.6, **style).encode(**BY_OUTCOME)
 
 
-def shading(surface: str) -> Any:
-    """From blue where a trip is surely on time to orange where it is surely late."""
-    return ex.heatmap(surface, domain=(0, 1), legend=False)
+def weighted_marks(table: str, column: str, size: float) -> Any:
+    """Training trips whose area shows a column. A value of 1 gets the area `size`."""
+    return trip_marks(table).encode(size=alt.Size(f"{column}:Q", legend=None).scale(domain=[0, 1], range=[0, size]))
 
 
-def boxes(table: str) -> Any:
-    """A tree's leaves, as `leaf_rectangles` gives them."""
-    outlined = alt.Chart(ex.table(table)).mark_rect(stroke=ex.colors.faint, strokeWidth=0.7)
-    return outlined.encode(x=delay_axis("x"), y=share_axis("y"), x2="x2", y2="y2")
+DRAWN_MARKS = weighted_marks("drawn_trips", "copies", size=22)
 
 
-def leaf_boxes(table: str) -> Any:
-    tint = alt.condition("datum.predicted == 1", alt.value(ex.colors.orange_tint), alt.value(ex.colors.blue_tint))
-    return boxes(table).encode(fill=tint)
+def leaf_boxes(table: str = "leaves") -> Any:
+    """A tree's leaves, as `leaf_rectangles` gives them: orange where they speak for late."""
+    boxes = alt.Chart(ex.table(table)).mark_rect(stroke=ex.colors.faint, strokeWidth=0.7)
+    return boxes.encode(x="x", y="y", x2="x2", y2="y2", fill=tint("datum.predicted > 0"))
 
 
-def weighted_marks(table: str, column: str, largest: float, size: float = 100) -> Any:
-    """Training trips whose area shows a column. A value of `largest` gets the area `size`."""
-    area = alt.Size(f"{column}:Q", scale=alt.Scale(domain=[0, largest], range=[0, size]), legend=None)
-    return trip_marks("train").properties(data=ex.table(table)).encode(size=area)
-
-
-def level_line(value: str, name: str) -> Any:
-    """A dashed line across a chart at the value of a scalar, with a key in the top corner, where no curve goes."""
-    level = alt.Chart(alt.sequence(0, 1)).encode(y=alt.datum(alt.expr(value)))
-    label = level.mark_text(text=f"- - - {name}", align="left", x=6, color=ex.colors.muted).encode(y=alt.value(6))
-    return level.mark_rule(strokeDash=[4, 3], color=ex.colors.muted) + label
-
-
-def score_curves(x: alt.X, control: Any, title: str, domain: tuple[float, float], table: str = "scores") -> Any:
+def score_plot(table: str, at: ex.Control, x: Any, title: str, domain: tuple[float, float], *over: Any) -> Any:
     """The columns `train` and `test` of a table, with a dot on each at the control's value."""
-    whole, current = alt.Chart(ex.table(table)), alt.Chart(ex.table(table, at=control))
-    layers = [current.mark_rule(color=ex.colors.faint).encode(x=x)]
-    for column, name, colour, is_higher in [
-        ("train", "Training", ex.colors.blue, "datum.train >= datum.test"),
-        ("test", "Test", ex.colors.orange, "datum.train < datum.test"),
-    ]:
-        y = alt.Y(f"{column}:Q", title=title).scale(domain=domain, nice=False).axis(format="%", values=TENTHS)
-        # The name goes at the right-hand end, clear of the last few rows and of the other curve.
-        label = (
-            whole.transform_window(top=f"max({column})", bottom=f"min({column})", frame=[-5, 0])
-            .transform_window(rows_left="count()", frame=[0, None])
-            .transform_filter("datum.rows_left == 1")
-            .transform_calculate(edge=f"{is_higher} ? datum.top : datum.bottom")
-            .mark_text(
-                text=name, color=colour, fontWeight="bold", align="right", dx=-6, dy=alt.expr(f"{is_higher} ? -9 : 11")
-            )
-        )
-        layers += [
-            whole.mark_line(color=colour).encode(x=x, y=y),
-            current.mark_circle(color=colour, size=80, opacity=1, clip=False, tooltip=None).encode(x=x, y=y),
-            label.encode(x=x, y=alt.Y("edge:Q", title=title)),
-        ]
-    return alt.layer(*layers).properties(height=MAP_HEIGHT)
+    curve = partial(ex.curve, table, at=at, size=80, clip=False)
+    return ex.plot(
+        ex.rule(table, at=at, x=x, color="faint"),
+        curve(y="train", label="Training", avoid="test"),
+        curve(y="test", label="Test", avoid="train", color="orange"),
+        *over,
+        x=x,
+        y=ex.axis("test", title, domain, format="%", ticks=TENTHS),
+        height=MAP_HEIGHT,
+    )

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-import altair as alt
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -119,36 +118,8 @@ def trip_table(rows: Floats, late: Labels) -> dict[str, Any]:
     return {"delay": rows[:, 0], "share": rows[:, 1], "outcome": [OUTCOMES[i] for i in late]}
 
 
-def trip_tables(trips: Trips) -> dict[str, Any]:
+def trip_tables(trips: Trips) -> ex.Frame:
     return {
         "train_trips": trip_table(trips.train, trips.train_late),
         "test_trips": trip_table(trips.test, trips.test_late),
     }
-
-
-def delay_axis(column: str = "delay") -> alt.X:
-    scale = alt.Scale(domain=DELAY, nice=False)
-    return alt.X(f"{column}:Q", title="Delay at departure (min)", scale=scale).axis(grid=False)
-
-
-def share_axis(column: str = "share") -> alt.Y:
-    scale = alt.Scale(domain=SHARE, nice=False)
-    return alt.Y(f"{column}:Q", title="Trains running late (%)", scale=scale).axis(grid=False)
-
-
-def trip_marks(kind: Literal["train", "test"], size: float = 36, opacity: float = 1) -> alt.Chart:
-    """Blue circles are on time and orange squares late. Training trips are solid, test hollow."""
-    colours = alt.Scale(domain=OUTCOMES, range=[ex.colors.blue, ex.colors.orange])
-    shapes = alt.Scale(domain=OUTCOMES, range=["circle", "square"])
-    chart = alt.Chart(ex.table(f"{kind}_trips"))
-    if kind == "train":
-        marks = chart.mark_point(filled=True, size=size, opacity=opacity, stroke=ex.colors.paper, strokeWidth=0.6)
-    else:
-        marks = chart.mark_point(filled=False, size=0.7 * size, opacity=opacity, strokeWidth=1.1)
-    encoded: alt.Chart = marks.encode(
-        x=delay_axis(),
-        y=share_axis(),
-        color=alt.Color("outcome:N", scale=colours, legend=None),
-        shape=alt.Shape("outcome:N", scale=shapes, legend=None),
-    )
-    return encoded

@@ -1,29 +1,15 @@
 """Chapter 5: three parts of the data, for three jobs."""
 
+from functools import partial
 from typing import Any
 
 import altair as alt
 import numpy as np
 
 import explorable as ex
-from polynomials import (
-    ACROSS,
-    CURVE_X,
-    CURVE_Y,
-    DEGREE_X,
-    DEGREES,
-    NOISE,
-    drawable,
-    error_lines,
-    fit_polynomial,
-    hollow,
-    measure,
-    rmse,
-    solid,
-    truth,
-)
-
-Frame = dict[str, Any]
+from looks import either
+from polynomial_charts import curve_plot, error_line, error_plot, ring
+from polynomials import ACROSS, DEGREES, NOISE, drawable, fit_polynomial, measure, rmse, truth
 
 ROWS = 60
 SHARES = range(5, 40, 5)
@@ -35,7 +21,7 @@ shuffle = ex.resample(len(SHUFFLES), label="Shuffle")
 
 
 @ex.step
-def deal(shuffle: int) -> Frame:
+def deal(shuffle: int) -> ex.Frame:
     """Always the same rows, in a new order."""
     x, y = np.round(measure(ROWS, np.random.default_rng(0)), 2)
     order = np.random.default_rng(shuffle).permutation(ROWS)
@@ -43,7 +29,7 @@ def deal(shuffle: int) -> Frame:
 
 
 @ex.step
-def study(deal: Frame, validation_share: int, test_share: int) -> Frame:
+def study(deal: ex.Frame, validation_share: int, test_share: int) -> ex.Frame:
     """Fit on the training rows, choose on the validation rows, and only then look at the test rows."""
     validation_rows, test_rows = ROWS * validation_share // 100, ROWS * test_share // 100
     training_rows = ROWS - validation_rows - test_rows
@@ -69,68 +55,53 @@ def study(deal: Frame, validation_share: int, test_share: int) -> Frame:
 
 
 @ex.step
-def winner(study: Frame) -> Frame:
+def winner(study: ex.Frame) -> ex.Frame:
     return {"curve": {"x": ACROSS, "y": drawable(study["model"](ACROSS), 0, 4, digits=2)}, **study["summary"]}
 
 
 @ex.step
-def contest(study: Frame) -> Frame:
+def contest(study: ex.Frame) -> ex.Frame:
     training, validation = np.round(study["training_errors"], 3), np.round(study["validation_errors"], 3)
     return {"errors": {"degree": DEGREES, "training": training, "validation": validation}, **study["summary"]}
 
 
 rows = alt.Chart(ex.table("rows")).transform_calculate(
-    part=f"datum.place < training_rows ? 'Training' : datum.place < {ROWS} - test_rows ? 'Validation' : 'Test'",
-    column="floor(datum.place / 3)",
-    line="datum.place % 3",
+    part=f"datum.place < training_rows ? 'Training' : datum.place < {ROWS} - test_rows ? 'Validation' : 'Test'"
 )
 
 
-def by_part(chart: alt.Chart, size: int) -> alt.LayerChart:
-    training, validation, test = (
-        chart.transform_filter(f"datum.part == '{part}'") for part in ("Training", "Validation", "Test")
-    )
-    diamonds = validation.mark_point(shape="diamond", filled=True, color=ex.colors.green, size=size * 1.3, opacity=1)
-    return alt.LayerChart(
-        layer=[solid(training, ex.colors.blue, size), diamonds, hollow(test, ex.colors.orange, int(size * 0.8))]
-    )
+def by_part(size: int, **place: Any) -> list[alt.Chart]:
+    tooltip = ["part:N", "x:Q", "y:Q"]
+    dot = partial(ex.marker, rows, tooltip=tooltip, **place)
+    return [
+        dot(where="datum.part == 'Training'", size=size),
+        dot(where="datum.part == 'Validation'", size=1.3 * size, shape="diamond", color="green"),
+        ring(rows, where="datum.part == 'Test'", size=int(0.8 * size), tooltip=tooltip, **place),
+    ]
 
 
-def job(words: str, colour: str, column: str, line: int) -> alt.Chart:
+def job(words: str, colour: str, column: str, line: int) -> Any:
     """A label over or under the given column, kept clear of the chart's edge."""
-    label: alt.Chart = (
-        rows.transform_filter("datum.place == 0")
-        .transform_calculate(column=f"min({column} - 0.5, {19.5 - len(words) / 4.2:.1f})", line=str(line))
-        .mark_text(text=words, fontWeight="bold", fontSize=13, color=colour)
-        .encode(x=COLUMN, y=LINE)
-    )
-    return label
+    x = f"min({column} - 0.5, {19.5 - len(words) / 4.2:.1f})"
+    return ex.label(text=words, x=x, y=line, fontWeight="bold", fontSize=13, color=colour)
 
 
-COLUMN = alt.X("column:Q", axis=None, scale=alt.Scale(domain=[-0.6, 19.6], nice=False))
-LINE = alt.Y("line:Q", axis=None, scale=alt.Scale(domain=[-1.8, 3.8], nice=False, reverse=True))
+dealt = ex.canvas(
+    *by_part(110, x="floor(datum.place / 3)", y="datum.place % 3"),
+    job("Training: fit", "blue", "training_rows / 6", line=-1),
+    job("Validation: choose", "green", "training_rows / 3 + validation_rows / 6", line=3),
+    job("Test: report", "orange", "20 - test_rows / 6", line=-1),
+    x=(-0.6, 19.6),
+    y=(3.8, -1.8),
+    stretch=True,
+    height=260,
+)
+fitted = curve_plot(*by_part(34), ex.curve("curve"), height=260)
 
 split = ex.figure(
     deal,
     winner,
-    chart=[
-        ex.panel(
-            (
-                by_part(rows.encode(x=COLUMN, y=LINE, tooltip=["part:N", "x:Q", "y:Q"]), size=110)
-                + job("Training: fit", ex.colors.blue, "training_rows / 6", line=-1)
-                + job("Validation: choose", ex.colors.green, "training_rows / 3 + validation_rows / 6", line=3)
-                + job("Test: report", ex.colors.orange, "20 - test_rows / 6", line=-1)
-            ).properties(height=260),
-            phone_height=120,
-        ),
-        ex.panel(
-            (
-                by_part(rows.encode(x=CURVE_X, y=CURVE_Y, tooltip=["part:N", "x:Q", "y:Q"]), size=34)
-                + alt.Chart(ex.table("curve")).mark_line(color=ex.colors.blue).encode(x=CURVE_X, y=CURVE_Y)
-            ).properties(height=260),
-            phone_height=200,
-        ),
-    ],
+    chart=[ex.panel(dealt, phone_height=120), ex.panel(fitted, phone_height=200)],
     readouts=[
         ex.stat("Training rows", "{training_rows}", color="blue"),
         ex.stat("Degree chosen", "{chosen}", color="green"),
@@ -140,21 +111,16 @@ split = ex.figure(
     "{chosen}, whose test RMSE is {test:.2f}.",
 )
 
-chosen_row = alt.Chart(ex.table("errors")).transform_filter("datum.degree == chosen").encode(x=DEGREE_X)
-ERROR = alt.Y("error:Q", title="RMSE")
-
 choosing = ex.figure(
     contest,
-    chart=(
-        chosen_row.mark_rule(color=ex.colors.faint)
-        + chosen_row.mark_text(text="Chosen", dx=5, align="left", color=ex.colors.green).encode(y=alt.value(22))
-        + error_lines("errors", {"training": ex.colors.blue, "validation": ex.colors.green}, [0, 1], "RMSE")
-        + chosen_row.transform_calculate(error="validation")
-        .mark_point(shape="diamond", filled=True, size=130, color=ex.colors.green, opacity=1)
-        .encode(y=ERROR)
-        + hollow(chosen_row.transform_calculate(error="min(test, 1)"), ex.colors.orange, 170).encode(
-            y=ERROR, shape=alt.when("test > 1").then(alt.value("triangle-up")).otherwise(alt.value("circle"))
-        )
+    chart=error_plot(
+        ex.rule(x="chosen", color="faint"),
+        ex.label(text="Chosen", x="chosen", y=alt.value(22), dx=5, align="left", color="green"),
+        error_line("training", "blue"),
+        error_line("validation", "green"),
+        ex.marker(x="chosen", y="validation", shape="diamond", size=130, color="green"),
+        ring(x="chosen", y="min(test, 1)", size=170).encode(shape=either("test > 1", "triangle-up", "circle")),
+        title="RMSE",
     ).properties(height=280),
     readouts=[
         ex.stat("Validation RMSE", "{validation:.2f}", color="green"),
