@@ -39,13 +39,13 @@ def simulate(r0: float, cut: float, start: int) -> Any:
 
 
 @ex.step
-def unchecked(r0: float) -> dict[str, Any]:
+def unchecked(r0: float) -> ex.Frame:
     infectious = simulate(r0, cut=0, start=0)[1]
     return {"unchecked": {"day": DAYS, "infectious": infectious.round(4)}, "unchecked_peak": infectious.max()}
 
 
 @ex.step
-def checked(r0: float, cut: float, start: int) -> dict[str, Any]:
+def checked(r0: float, cut: float, start: int) -> ex.Frame:
     susceptible, infectious = simulate(r0, cut, start)
     return {
         "checked": {"day": DAYS, "infectious": infectious.round(4)},
@@ -55,16 +55,17 @@ def checked(r0: float, cut: float, start: int) -> dict[str, Any]:
     }
 
 
-day = alt.X("day:Q", title="Days since the first cases")
-share = alt.Y("infectious:Q", title="Infectious at once").axis(format="%")
+spell = alt.Chart(ex.table("spell")).mark_rect(color=ex.colors.blue_tint).encode(x="first:Q", x2="last")
+curves = ex.plot(
+    ex.curve("unchecked", color="muted", strokeDash=[5, 4]),
+    ex.curve("checked", color="orange", strokeWidth=3),
+    x=ex.axis("day", "Days since the first cases"),
+    y=ex.axis("infectious", "Infectious at once", format="%"),
+)
 wave = ex.figure(
     unchecked,
     checked,
-    chart=alt.layer(
-        alt.Chart(ex.table("spell")).mark_rect(color=ex.colors.blue_tint).encode(x="first:Q", x2="last"),
-        alt.Chart(ex.table("unchecked")).mark_line(color=ex.colors.muted, strokeDash=[5, 4]).encode(day, share),
-        alt.Chart(ex.table("checked")).mark_line(color=ex.colors.orange, strokeWidth=3).encode(day, share),
-    ),
+    chart=spell + curves,
     readouts=[
         ex.stat("Peak", "{peak:.1%}", color="orange"),
         ex.stat("Without the cut", "{unchecked_peak:.1%}"),
@@ -83,33 +84,29 @@ def final_size(r0: float, vaccinated: Any) -> Any:
 
 
 @ex.step
-def immunity(r0: float) -> dict[str, Any]:
+def immunity(r0: float) -> ex.Frame:
     shares = np.linspace(0, 0.9, 91)
     return {"sizes": {"share": shares, "size": final_size(r0, shares)}, "threshold": 1 - 1 / r0}
 
 
 @ex.step
-def campaign(r0: float, vaccinated: float) -> dict[str, Any]:
+def campaign(r0: float, vaccinated: float) -> ex.Frame:
     size = final_size(r0, vaccinated)
-    return {"chosen": [{"share": vaccinated, "size": size}], "size": size, "stopped": size == 0}
+    return {"size": size, "stopped": size == 0}
 
 
-axes = (
-    alt.X("share:Q", title="Vaccinated").axis(format="%"),
-    alt.Y("size:Q", title="Ever infected").axis(format="%"),
+outbreaks = ex.plot(
+    alt.Chart(ex.table("sizes")).mark_area(color=ex.colors.orange_tint),
+    ex.curve("sizes", color="orange"),
+    ex.marker(x="vaccinated", y="size", color="ink", size=120),
+    x=ex.axis("share", "Vaccinated", format="%"),
+    y=ex.axis("size", "Ever infected", format="%"),
+    height=260,
 )
 herd = ex.figure(
     immunity,
     campaign,
-    chart=ex.panel(
-        alt.layer(
-            alt.Chart(ex.table("sizes")).mark_area(color=ex.colors.orange_tint).encode(*axes),
-            alt.Chart(ex.table("sizes")).mark_line(color=ex.colors.orange).encode(*axes),
-            alt.Chart(ex.table("chosen")).mark_circle(color=ex.colors.ink, size=120, opacity=1).encode(*axes),
-            height=260,
-        ),
-        pick=ex.pick(x=vaccinated),
-    ),
+    chart=ex.panel(outbreaks, pick=ex.pick(x=vaccinated)),
     alt="With {vaccinated:.0%} vaccinated, an outbreak infects {size:.0%} of everyone.",
     tolerance=2e-4,
 )

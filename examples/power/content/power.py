@@ -36,19 +36,19 @@ def power_figure(noise: Noise) -> ex.Figure:
         )
 
     @ex.step
-    def detections(studies: pl.DataFrame, alpha: float) -> dict[str, Any]:
+    def detections(studies: pl.DataFrame, alpha: float) -> ex.Frame:
         curves = studies.group_by("test", "size", maintain_order=True).agg(power=(pl.col("p") < alpha).mean())
         by_t, by_rank = curves.filter(size=SIZES[-1])["power"]
         return {"curves": curves, "by_t": by_t, "by_rank": by_rank}
 
     colours = alt.Scale(domain=list(TESTS), range=[ex.colors.blue, ex.colors.orange])
     curves = alt.Chart(ex.table("curves"), height=280).encode(
-        alt.X("size:Q", title="Subjects in each group").scale(domain=[0, 90]),
-        alt.Y("power:Q", title="Studies that find an effect").axis(format="%").scale(domain=[0, 1]),
-        alt.Color("test:N", scale=colours, legend=None),
+        x=ex.axis("size", "Subjects in each group", (0, 90)),
+        y=ex.axis("power", "Studies that find an effect", (0, 1), format="%"),
+        color=alt.Color("test:N", scale=colours, legend=None),
     )
     points = curves.mark_point(filled=True, clip=False).encode(alt.Shape("test:N", sort=["t-test"], legend=None))
-    target = alt.Chart().mark_rule(color=ex.colors.muted, strokeDash=[5, 4]).encode(y=alt.datum(0.8))
+    target = ex.rule(y=0.8, color="muted", strokeDash=[5, 4])
     return ex.figure(
         detections,
         chart=target + curves.mark_line() + points,

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import altair as alt
 import pandas as pd
 
 import explorable as ex
@@ -20,36 +19,41 @@ def serie() -> pd.DataFrame:
 
 
 @ex.step
-def resumen(serie: pd.DataFrame) -> dict[str, Any]:
+def resumen(serie: pd.DataFrame) -> ex.Frame:
     return {"días": len(serie), "huecos": serie[CAUDAL].isna().sum()}
 
 
 @ex.step
-def diario(serie: pd.DataFrame, año: int) -> dict[str, Any]:
+def diario(serie: pd.DataFrame, año: int) -> ex.Frame:
     días = serie.loc[str(año)]
     return {"días": días, "máximo": días[CAUDAL].max(), "fecha_del_máximo": días[CAUDAL].idxmax()}
 
 
 @ex.step
-def suavizado(serie: pd.DataFrame, año: int, ventana: int) -> dict[str, Any]:
+def suavizado(serie: pd.DataFrame, año: int, ventana: int) -> ex.Frame:
     media = serie.rolling(ventana, center=True, min_periods=ventana // 2 + 1).mean().loc[str(año)]
     return {"media": media.round(2), "máximo_suave": media[CAUDAL].max()}
 
 
 @ex.step
-def excesos(serie: pd.DataFrame, año: int, umbral: int) -> dict[str, Any]:
+def excesos(serie: pd.DataFrame, año: int, umbral: int) -> ex.Frame:
     días = serie.loc[str(año)]
     altos = días[días[CAUDAL] > umbral]
     return {"altos": altos, "cuántos": len(altos)}
 
 
-ejes = alt.X("fecha:T", title=None).axis(format="%b"), alt.Y(f"{CAUDAL}:Q", title="Caudal (m³/s)")
-fondo = alt.Chart(ex.table("días"), height=280).mark_line(color=ex.colors.faint, strokeWidth=1.25).encode(*ejes)
+FECHAS, CAUDALES = ex.axis("fecha:T", None, format="%b"), ex.axis(CAUDAL, "Caudal (m³/s)")
+
+
+def gráfico(*capas: Any) -> Any:
+    fondo = ex.curve("días", color="faint", strokeWidth=1.25)
+    return ex.plot(fondo, *capas, x=FECHAS, y=CAUDALES, height=280)
+
 
 media = ex.figure(
     diario,
     suavizado,
-    chart=ex.panel(fondo + alt.Chart(ex.table("media")).mark_line(strokeWidth=3).encode(*ejes), rescale="x"),
+    chart=ex.panel(gráfico(ex.curve("media", strokeWidth=3)), rescale="x"),
     readouts=[
         ex.stat("Máximo diario", "{máximo:.0f} m³/s"),
         ex.stat("Suavizado", "{máximo_suave:.0f} m³/s", color="blue"),
@@ -57,12 +61,12 @@ media = ex.figure(
     alt="En {año}, una media de {ventana:# día|# días} reduce el máximo de {máximo:.0f} a {máximo_suave:.0f} m³/s.",
 )
 
-raya = alt.Chart().mark_rule(color=ex.colors.orange, strokeDash=[5, 4]).encode(y=alt.datum(alt.expr("umbral")))
-puntos = alt.Chart(ex.table("altos")).mark_circle(color=ex.colors.orange).encode(*ejes)
+raya = ex.rule(y="umbral", color="orange", strokeDash=[5, 4])
+puntos = ex.marker("altos", color="orange", size=42)
 crecidas = ex.figure(
     diario,
     excesos,
-    chart=ex.panel(fondo + raya + puntos, pick=ex.pick(y=umbral), rescale="x"),
+    chart=ex.panel(gráfico(raya, puntos), pick=ex.pick(y=umbral), rescale="x"),
     alt="Días de {año} por encima de {umbral} m³/s: {cuántos}.",
 )
 
