@@ -1,6 +1,5 @@
 """A small lesson: choose a price, on a simulated market."""
 
-import altair as alt
 import numpy as np
 
 import explorable as ex
@@ -21,21 +20,24 @@ def verdict(market, price):
     return {"passed": price == market["best"], "earned": market["profits"]["profit"][price - 1]}
 
 
-axes = {
-    "x": alt.X("price:Q", title="Price (€)", scale=alt.Scale(domain=[0, 13], nice=False)),
-    "y": alt.Y("profit:Q", title="Profit (€)"),
-}
+PRICE = ex.axis("price", "Price (€)", (0, 13))
+PROFIT = ex.axis("profit", "Profit (€)")
 trial = ex.figure(
     market,
-    chart=alt.Chart(ex.table("profits", tried=price), height=220).mark_circle(size=110).encode(**axes),
+    chart=ex.plot(ex.marker(ex.table("profits", tried=price), size=110), x=PRICE, y=PROFIT, height=220),
     alt="The profit at each price that you have tried.",
 )
 result = ex.figure(
     market,
     verdict,
-    chart=alt.Chart(ex.table("profits"), height=220).mark_line().encode(**axes)
-    + alt.Chart(ex.table("profits", at=price)).mark_circle(size=140, color=ex.colors.orange).encode(**axes)
-    + alt.Chart(ex.table("profits", at=guess)).mark_point(size=260, color=ex.colors.ink).encode(**axes),
+    chart=ex.plot(
+        ex.curve("profits"),
+        ex.marker("profits", at=price, size=140, color="orange"),
+        ex.marker("profits", at=guess, size=260, color="ink", filled=False),
+        x=PRICE,
+        y=PROFIT,
+        height=220,
+    ),
     alt="A price of {price} € earns {earned:.0f} €.",
 )
 

@@ -36,11 +36,11 @@ def wander(sample):
     return {"path": {"moves": range(121), "east": east, "north": north, "distance": np.hypot(east, north)}}
 
 
-compass = {"x": alt.X("east:Q", title="East (km)"), "y": alt.Y("north:Q", title="North (km)")}
+EAST = ex.axis("east", "East (km)")
+NORTH = ex.axis("north", "North (km)")
 walk = ex.figure(
     wander,
-    chart=alt.Chart(ex.table("path", upto=moves)).mark_line().encode(**compass, order="moves:Q")
-    + alt.Chart(ex.table("path", at=moves)).mark_circle(size=140, color=ex.colors.orange).encode(**compass),
+    chart=ex.plot(ex.curve("path", upto=moves, size=140), x=EAST, y=NORTH),
     alt="After {moves:# move|# moves} the walker is {path.distance:.1f} km from the start.",
 )
 
@@ -59,18 +59,20 @@ def terrain():
 
 @ex.step
 def survey(east, north):
-    return {"here": {"east": [east], "north": [north]}, "metres": elevation(east, north)}
+    return {"metres": elevation(east, north)}
 
 
+land = ex.plot(
+    ex.heatmap("land", domain=(0, 100), ramp=ex.colors.sequential, legend="Height (m)"),
+    ex.contour("land", [20, 40, 60, 80], color=ex.colors.muted, width=0.7),
+    ex.marker(x="east", y="north", size=160, color="orange"),
+    x=EAST,
+    y=NORTH,
+)
 hills = ex.figure(
     terrain,
     survey,
-    chart=ex.panel(
-        ex.heatmap("land", domain=(0, 100), ramp=ex.colors.sequential, legend="Height (m)")
-        + ex.contour("land", [20, 40, 60, 80], color=ex.colors.muted, width=0.7)
-        + alt.Chart(ex.table("here")).mark_circle(size=160, color=ex.colors.orange).encode(**compass),
-        pick=ex.pick(x=east, y=north),
-    ),
+    chart=ex.panel(land, pick=ex.pick(x=east, y=north)),
     alt="At {east} east and {north} north the land is {metres:.0f} m high.",
 )
 
@@ -96,10 +98,12 @@ def nearest(country, town):
 towns = ex.figure(
     country,
     nearest,
-    chart=alt.Chart(ex.table("roads"))
-    .mark_rule(color=ex.colors.orange, strokeWidth=2)
-    .encode(x=alt.X("x:Q", title="East (km)"), y=alt.Y("y:Q", title="North (km)"), x2="to_x", y2="to_y")
-    + alt.Chart(ex.table("towns")).mark_circle(size=70, tooltip=None).encode(x="x:Q", y="y:Q"),
+    chart=ex.plot(
+        ex.rule("roads", x2="to_x", y2="to_y", color="orange", strokeWidth=2),
+        ex.marker("towns", size=70, tooltip=None),
+        x=ex.axis("x", "East (km)"),
+        y=ex.axis("y", "North (km)"),
+    ),
     readouts=[ex.stat("Nearest town", "{shortest:.1f} km", color="orange")],
     alt="The nearest town is {shortest:.1f} km away.",
 )
