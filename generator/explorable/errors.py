@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,6 +19,7 @@ class Place(NamedTuple):
 
 
 NOWHERE = Place()
+_NUMBER_OR_DATE = re.compile(r"-?\d[\d.:+ eT-]*")
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ class Mistakes(list[Mistake]):
 
 def suggest(wrong: str, known: Iterable[str]) -> str:
     names = list(dict.fromkeys(known))
-    return did_you_mean(wrong, names) or (f"Choose from: {abridge(names)}." if names else "")
+    return did_you_mean(wrong, names) or (f"Choose from: {choices(names)}." if names else "")
 
 
 def did_you_mean(wrong: str, known: Iterable[str]) -> str:
@@ -83,7 +85,13 @@ def did_you_mean(wrong: str, known: Iterable[str]) -> str:
     return f"Did you mean '{folded[close[0]]}'?" if close else ""
 
 
+def choices(valid: list[str]) -> str:
+    """Every name, since the one that is wanted may be any. A reader can fill in a run of numbers or dates."""
+    return abridge(valid) if all(map(_NUMBER_OR_DATE.fullmatch, valid)) else ", ".join(valid)
+
+
 def abridge(names: list[str]) -> str:
+    """For examples of what was found, and never for what may be chosen."""
     return ", ".join(names if len(names) <= 12 else [*names[:8], "…", *names[-2:]])
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from explorable.errors import SiteError, abridge
+from explorable.errors import SiteError, abridge, choices
 from explorable.frames.catalog import Field, Json
 from explorable.frames.decode import decode_column
 from explorable.frames.reader import StepFrames
@@ -94,7 +94,7 @@ def _by_column(control: ControlSpec, name: str, table: Field, step: StepFrames) 
     fitting = [Cursor(control, by) for by in ["value", *["label"] * bool(control.labels)]]
     fitting = [cursor for cursor in fitting if not cells or any(place is not None for place in cursor.places(whole))]
     if not fitting:
-        shown = abridge([control.spelling(index) for index in range(len(control.values))])
+        shown = choices([control.spelling(index) for index in range(len(control.values))])
         cause = f"the column '{control.name}' of '{name}' holds no value or label of the control '{control.name}'"
         raise SiteError(cause, f"The column has: {abridge(list(cells))}. The control has: {shown}.")
     if len(fitting) == 1:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from explorable.errors import SiteError, abridge, suggest
+from explorable.errors import SiteError, choices, suggest
 from explorable.frames.plurals import inflect, split_plural, with_unit
 from explorable.frames.scalars import decode_scalar, encode_scalar, spell
 
@@ -76,7 +76,7 @@ class ControlSpec:
             return ABSENT
         known = [self.spelling(index) for index in offered]
         where = f" at this setting of '{self.parent.rpartition('.')[2]}'" if self.parent else ""
-        hint = suggest(spelling, known) if spelling[:1].isalpha() or not known else f"Its values: {abridge(known)}."
+        hint = suggest(spelling, known) if spelling[:1].isalpha() or not known else f"Its values: {choices(known)}."
         raise SiteError(f"the control '{self.name}' has no value '{spelling}'{where}", hint)
 
     def without_values(self) -> "ControlSpec":

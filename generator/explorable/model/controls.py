@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, TypedDict, Unpack
 from weakref import WeakValueDictionary
 
-from explorable.errors import SiteError, abridge, suggest
+from explorable.errors import SiteError, choices, suggest
 from explorable.frames.scalars import LARGEST_EXACT, NOT_SCALAR, PRIMITIVES, date_text, on_one_clock, plain, spell
 from explorable.frames.settings import ControlSpec
 from explorable.frames.values import format_value
@@ -125,7 +125,7 @@ class Control(Definition):
             spellings = [parent.spec.spelling(index) for index in range(len(parent.values))]
             for key in mapping:
                 if parent.spelling_of(key) not in spellings:
-                    raise SiteError(f"'{parent.name}' has no value {key!r}", f"Its values: {abridge(spellings)}.")
+                    raise SiteError(f"'{parent.name}' has no value {key!r}", f"Its values: {choices(spellings)}.")
             return {spellings.index(parent.spelling_of(key)): item for key, item in mapping.items()}
 
         offers = by_index(self._offers)
@@ -151,9 +151,9 @@ class Control(Definition):
                 return self.values.index(int(spelling))
         elif found := [index for index in offered if spec.spelling(index) == spelling]:
             return found[0]
-        shown = abridge(
-            [spec.spelling(index) for index in (offered if len(offered) < 99 else [*offered[:9], *offered[-9:]])]
-        )
+        is_long_range = isinstance(self.values, range) and len(offered) > LONGEST_EAGER
+        listed = [*offered[:9], *offered[-9:]] if is_long_range else offered
+        shown = choices([spec.spelling(index) for index in listed])
         raise SiteError(f"the default of '{self.name}', {spelling}, is not among its values", f"Its values: {shown}.")
 
     def __repr__(self) -> str:
