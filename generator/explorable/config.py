@@ -3,11 +3,12 @@
 import os
 import re
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, get_origin
 
 from explorable.errors import Mistakes, Place, SiteError, read_text, suggest
+from explorable.groups import Groups, folders_matching, refuse_clashes
 
 CONFIG_FILE = "explorable.toml"
 THEME = Path(__file__).parent / "theme"
@@ -28,6 +29,7 @@ class Config:
     url: str = ""  # where the site is hosted; only social tags and the 404 page need it
     image: str = ""  # the picture in social previews, a path inside content/
     pages: list[str] = field(default_factory=list)  # reading order; unlisted pages follow by name
+    groups: list[str] = field(default_factory=list)  # folders of content/ that addresses and module names leave out
     inputs: list[str] = field(default_factory=list)  # more files or folders that steps depend on
     max_settings: int = 1_000_000  # for one step
     labels: dict[str, str] = field(default_factory=dict)  # replaces the theme's own words
@@ -37,6 +39,7 @@ class Config:
 class Site:
     root: Path
     config: Config
+    groups: Groups = field(default_factory=Groups)
 
     @property
     def content(self) -> Path:
@@ -52,7 +55,11 @@ class Site:
         for folder, folders, names in os.walk(self.content, followlinks=True):
             folders[:] = [name for name in folders if name[0] not in "._"]
             found += [Path(folder, name) for name in names if name.lower().endswith(suffix) and name[0] not in "._"]
-        return sorted(found)
+        return sorted(found, key=self.ungrouped)
+
+    def ungrouped(self, source: Path) -> Path:
+        """A page's or module's path from content/, which gives it its address or name."""
+        return Path(self.groups.without(source.relative_to(self.content).as_posix()))
 
     def place_of(self, word: str) -> Place:
         """The first line of the config file that has this key or, failing that, this value."""
@@ -72,7 +79,17 @@ def open_site(root: Path, mistakes: Mistakes) -> Site:
         for key, value in _read_options(site).items():
             with mistakes.at(site.place_of(key)):
                 _set_option(site, key, value, mistakes)
-    return site
+    return replace(site, groups=_find_groups(site, mistakes))
+
+
+def _find_groups(site: Site, mistakes: Mistakes) -> Groups:
+    names = set()
+    for pattern in site.config.groups:
+        with mistakes.at(site.place_of("groups")):
+            names.update(folders_matching(pattern, site.content))
+    groups = Groups(tuple(sorted(names)))
+    refuse_clashes(groups, site.content, mistakes)
+    return groups
 
 
 def default_labels() -> dict[str, str]:

@@ -61,7 +61,7 @@ def test_the_config_reference_has_every_option_and_its_example_builds(site):
     text = doc("config.md")
     options = re.findall(r"^\| `(\w+)` \|", text, re.MULTILINE)
     assert options == [option.name for option in fields(Config)]
-    pages = {f"content/{name}.md": f"# {name}" for name in ("index", "delta", "quelle")}
+    pages = {f"content/{name}.md": f"# {name}" for name in ("index", "teil-2/delta", "teil-1/quelle")}
     build(site.write(listings(text) | pages | {"content/karte.png": b"\x89PNG"}).root)
     html = (site.dist / "index.html").read_text(encoding="utf-8")
     assert '<html lang="de">' in html

@@ -18,6 +18,7 @@ from typing import Any, TypeGuard
 
 from explorable.digests import digest
 from explorable.errors import Mistake, Mistakes, Place, SiteError, shown_path, suggest
+from explorable.groups import Groups
 from explorable.load.libraries import PACKAGE, is_library
 from explorable.load.seeds import seed_from
 from explorable.model import scope
@@ -42,12 +43,15 @@ class Source:
 local_sources: dict[str, Source] = {}  # by module name: everything imported that is not a library
 source_listeners: list[Callable[[str], None]] = []  # each is told a file's path before it is read
 _looked_up: set[str] = set()  # the names that imports have asked for, found or not
+_grouped: dict[Path, str] = {}  # in a site with groups, the one name that each module may be imported by
 
 
 class _SourceOnlyLoader(SourceFileLoader):
     """Bytecode is matched by size and whole seconds, so a quick edit would load the old code."""
 
     def get_code(self, fullname: str) -> CodeType:
+        if (name := _grouped.get(Path(self.path), fullname)) != fullname:  # its figures would be made twice
+            raise SiteError(f"the module '{name}' is imported as '{fullname}'", "Leave the group's name out.")
         for listener in source_listeners:
             listener(self.path)
         data = self.get_data(self.path)
@@ -67,14 +71,17 @@ class _LocalFinder:
         return None
 
 
-def import_site(files: list[Path], mistakes: Mistakes) -> tuple[list[scope.Definition], set[str]]:
+def import_site(files: list[Path], groups: Groups, mistakes: Mistakes) -> tuple[list[scope.Definition], set[str]]:
     """Returns what the modules define, and the names of those that failed. The site is the working directory."""
     content = Path.cwd() / "content"
-    names = {".".join(file.relative_to(content).with_suffix("").parts): file for file in files}
-    broken = {name for name, file in names.items() if not _importable(name, file, content, mistakes)}
+    roots = [str(root) for root in groups.roots(content)]
+    paths = {Path(groups.without(file.relative_to(content).as_posix())): file for file in files}
+    names = {".".join(path.with_suffix("").parts): file for path, file in paths.items()}
+    broken = {name for name, file in names.items() if not _importable(name, file, roots, mistakes)}
+    _grouped.update({file: name for name, file in names.items()} if groups.names else {})
     hidden = {name.partition(".")[0] for name in broken}
     sys.meta_path[:0] = [_LocalFinder]
-    sys.path.append(str(content))
+    sys.path += roots
     recorded: list[scope.Definition] = []
     scope.recorded = recorded
     for name, file in names.items():
@@ -93,9 +100,9 @@ def import_site(files: list[Path], mistakes: Mistakes) -> tuple[list[scope.Defin
     ], broken
 
 
-def _importable(name: str, file: Path, content: Path, mistakes: Mistakes) -> bool:
+def _importable(name: str, file: Path, roots: list[str], mistakes: Mistakes) -> bool:
     top = name.partition(".")[0]
-    others = [entry for entry in sys.path if os.path.abspath(entry) != str(content)]
+    others = [entry for entry in sys.path if os.path.abspath(entry) not in roots]
     library = PathFinder.find_spec(top, others)
     if top in sys.stdlib_module_names or top == "explorable" or (library and library.origin):
         cause = f"the name '{top}' would shadow the library '{top}'"

@@ -75,16 +75,14 @@ def resolve_url(url: str, context: Context, embedded: bool = False) -> str:
         return url
     page = context.page
     written = unquote(parts.path).replace("\\", "/")
-    path = (
-        posixpath.normpath(posixpath.join(posixpath.dirname(page.path), written)).lstrip("/") if written else page.path
-    )
+    path = posixpath.normpath(posixpath.join(page.folder, written or posixpath.basename(page.path))).lstrip("/")
     if written.endswith("/") or os.path.isdir(context.site.content / path):
         path = posixpath.normpath(posixpath.join(path, "index.html"))
     if path.startswith("../"):
         raise SiteError(f"'{written}' is outside content/, and only files in there are published")
     converted = path.lower().endswith(".html") and not os.path.isfile(context.site.content / path)
     if (converted or path.lower().endswith(".md")) and not embedded:
-        path = path.rpartition(".")[0] + ".html"
+        path = context.site.groups.without(path).rpartition(".")[0] + ".html"
         context.body.links.append((context.place(written or url), path, unquote(parts.fragment)))
     else:
         public_file(context.site.content, path, written)

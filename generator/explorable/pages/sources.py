@@ -20,6 +20,12 @@ class PageSource:
     file: str  # from the site's folder
     path: str  # from dist/
     text: str
+    group: str = ""
+
+    @property
+    def folder(self) -> str:
+        """From content/. Links are counted from here."""
+        return posixpath.join(self.group, posixpath.dirname(self.path))
 
     @property
     def root(self) -> str:
@@ -36,13 +42,15 @@ class PageSource:
 
 def read_pages(site: Site, mistakes: Mistakes) -> list[PageSource]:
     pages: dict[str, PageSource] = {}
-    for path in sorted(site.sources(".md"), key=_reading_order):
-        name = path.relative_to(site.content).with_suffix("").as_posix()
-        page = pages[name] = PageSource(shown_path(path, site.root), f"{name}.html", "")
+    for path in sorted(site.sources(".md"), key=lambda path: _reading_order(site.content / site.ungrouped(path))):
+        name = site.ungrouped(path).with_suffix("").as_posix()
+        group = site.groups.holding(path.relative_to(site.content).as_posix())
+        page = pages[name] = PageSource(shown_path(path, site.root), f"{name}.html", "", group)
         with mistakes.at(Place(page.file, 1)):
             refuse_private(site.content, path, page.file)
             page.text = read_text(path, site.root)
     listed = [name.replace("\\", "/").removeprefix("content/").removesuffix(".md") for name in site.config.pages]
+    listed = [name if name in pages else site.groups.without(name) for name in listed]
     for name, written in zip(listed, site.config.pages, strict=True):
         if name not in pages:
             mistakes.add(site.place_of(written), f"there is no page content/{name}.md", suggest(name, pages))
