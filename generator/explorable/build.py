@@ -52,7 +52,7 @@ def build(
 def assemble(request: Request, mistakes: Mistakes) -> Built:
     """Everything short of publishing. Raises once, with all the mistakes of all stages."""
     site, cache = request.site, request.cache
-    charts = ChartMaker(cache, Folders(site.content, site.root), site.config.language)
+    charts = ChartMaker(cache, Folders(site.content, site.root, site.groups), site.config.language)
     catalog = compute(request, charts)
     mistakes.extend(catalog.mistakes)
     figures = Figures(catalog, {"chart": charts}, cache, mistakes)

@@ -35,7 +35,7 @@ fig = ex.figure(noisy)
 
 
 def test_a_cluster_gives_the_same_bytes_even_when_a_worker_is_killed(counting, tmp_path):
-    counting.write({"content/m.py": MODULE, "data/numbers.txt": "1 2 3"})
+    counting.write({"content/part/m.py": MODULE, "explorable.toml": 'groups = ["part"]', "data/numbers.txt": "1 2 3"})
     local = snapshot(counting.build("--no-cache"))
     counting.tallied()
     elsewhere = tmp_path / "cluster"

@@ -14,6 +14,7 @@ from explorable.charts.survey import survey
 from explorable.errors import Place, SiteError, read_text, shown_path
 from explorable.expressions import nodes
 from explorable.frames.catalog import Json
+from explorable.groups import Groups
 from explorable.public import public_file
 
 LINK_SCHEMES = ("http", "https", "mailto", "tel")
@@ -23,6 +24,10 @@ LINK_SCHEMES = ("http", "https", "mailto", "tel")
 class Folders:
     content: Path
     root: Path
+    groups: Groups = field(default_factory=Groups)
+
+    def has_page(self, stem: str) -> bool:
+        return any((folder / f"{stem}.md").is_file() for folder in self.groups.roots(self.content))
 
     def data_file(self, url: str) -> Path | None:
         candidates = [folder / name for name in (url, unquote(url)) for folder in (self.content, self.root)]
@@ -116,9 +121,9 @@ def _vetted(written: str, is_image: bool, folders: Folders, files: dict[str, Pat
     if not (folders.content / path).exists():
         path = path.removeprefix("content/")
     stem, suffix = posixpath.splitext(path)
-    is_page = path == "index.html" or (suffix in (".html", ".md") and (folders.content / f"{stem}.md").is_file())
+    is_page = path == "index.html" or (suffix in (".html", ".md") and folders.has_page(stem))
     if is_page and not is_image:
-        path = f"{stem}.html"
+        path = f"{folders.groups.without(stem)}.html"
     else:
         files[path] = public_file(folders.content, path, written)
     return parts._replace(path=quote(path)).geturl()

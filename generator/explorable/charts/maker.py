@@ -31,8 +31,9 @@ class ChartMaker:
         return compile_chart(spec, values, share, self._workshop)
 
     def key(self, spec: ChartSpec) -> str:
-        files = map(self._workshop.folders.data_file, data_urls(spec.vega_lite))
-        return digest(self._workshop.language, *(file.read_bytes() if file else b"" for file in files))
+        folders = self._workshop.folders
+        contents = [file.read_bytes() if file else b"" for file in map(folders.data_file, data_urls(spec.vega_lite))]
+        return digest(self._workshop.language, repr(folders.groups), *contents)
 
     def still_valid(self, panel: Panel) -> bool:
         content = self._workshop.folders.content

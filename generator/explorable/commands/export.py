@@ -28,6 +28,7 @@ def export(root: Path, target: str, output: Path, jobs: int | None) -> None:
         layout = assemble(Request(site, cache, site.root / "dist", jobs), mistakes).layout
         names = [page.path.removesuffix(".html") for page in layout.pages]
         name = re.sub(r"^(\./)?(content|dist)/|\.(md|html)$", "", target.replace("\\", "/"))
+        name = name if name in names else site.groups.without(name)
         if target in layout.figures.panels:
             html = single_figure(layout, target)
         elif name in names:

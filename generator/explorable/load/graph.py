@@ -9,6 +9,7 @@ from pathlib import Path
 from explorable.errors import Mistakes, SiteError
 from explorable.frames.catalog import Catalog
 from explorable.frames.settings import count_settings
+from explorable.groups import Groups
 from explorable.load.figures import LoadedFigure, load_figure
 from explorable.load.modules import import_site
 from explorable.load.naming import name_steps
@@ -30,8 +31,8 @@ class Graph:
         return [figure for figure in self.figures.values() if any(step in listed.lineage for listed in figure.steps)]
 
 
-def load_graph(files: list[Path], max_settings: int, catalog: Catalog) -> Graph:
-    definitions, catalog.broken = import_site(files, catalog.mistakes)
+def load_graph(files: list[Path], groups: Groups, max_settings: int, catalog: Catalog) -> Graph:
+    definitions, catalog.broken = import_site(files, groups, catalog.mistakes)
     graph = Graph(claims=[found for found in definitions if isinstance(found, Claim)], definitions=definitions)
     for found in definitions:
         found.take_name()

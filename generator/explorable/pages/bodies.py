@@ -22,7 +22,7 @@ def convert_pages(
     catalog = figures.catalog
     controls = [control.to_json() for control in catalog.controls.values()]
     python = digest(orjson.dumps([figures.keys, catalog.facts, controls, sorted(catalog.broken)]))
-    memo = Memo(cache / "pages", digest(generator_digest(), installed_digest(), templates.digest))
+    memo = Memo(cache / "pages", digest(generator_digest(), installed_digest(), templates.digest, *site.groups.names))
 
     def still_valid(entry: tuple[Body, str | None]) -> bool:
         body, made_with = entry

@@ -40,7 +40,7 @@ class Computation:
         self.catalog = Catalog()
         present = request.present()
         modules = [shown_path(path) for path in self.site.sources(".py")]
-        self.briefing = Briefing(modules, self.site.config.max_settings, list(present.files.outputs))
+        self.briefing = Briefing(modules, self.site.groups, self.site.config.max_settings, list(present.files.outputs))
         self.runner = Runner(self.briefing, self.catalog)
         self.graph = self.runner.graph if request.only is None else _restricted(self.runner.graph, request.only)
         self.ledger = Ledger(self.site, self.cache, self.runner, present)

@@ -15,6 +15,7 @@ from explorable.cache.readers import reads_unseen
 from explorable.cache.site_files import SiteFiles
 from explorable.errors import SiteError
 from explorable.frames.catalog import Catalog
+from explorable.groups import Groups
 from explorable.load.graph import load_graph
 from explorable.load.modules import attributes_used, imported_modules, libraries_looked_up, local_sources, texts_used
 from explorable.load.seeds import replace_entropy
@@ -29,6 +30,7 @@ class Briefing:
     """What a new process needs in order to load the site that is its working directory."""
 
     modules: list[str]
+    groups: Groups
     max_settings: int
     outputs: list[str]
 
@@ -44,7 +46,7 @@ class Runner:
 
         def load() -> None:
             paths = [Path.cwd() / module for module in briefing.modules]
-            self.graph = load_graph(paths, briefing.max_settings, catalog)
+            self.graph = load_graph(paths, briefing.groups, briefing.max_settings, catalog)
             if self.graph.too_large:
                 raise SiteError.of(catalog.mistakes)
             self.code = Code(self.graph)
