@@ -25,7 +25,8 @@ MODULE = f"""
         steps = {{"k": range(5), "up": [1, 3, 5, 7, 9], "down": [9, 8, 7, 6, 2], "name": list("abcde")}}
         days = {{"day": [dt.date(2024, 1, day) for day in (1, 11)], "up": [0, 10]}}
         steps |= {{"x": [5, 9, 7, 1, 3], "y": [0, 2, 4, 6, 8], "same": [8] * 5}}
-        return {{"t": steps, "days": days, "twice": 2 * k}}
+        # The helpers must not take this width and height for those of the plot.
+        return {{"t": steps, "days": days, "twice": 2 * k, "width": 1, "height": 1000}}
 
     def figure(name, *layers):
         chart = ex.plot(*layers, x=ex.axis("k", "Across", (0, 10)), y=ex.axis("up", "Up", (0, 10)))

@@ -10,7 +10,7 @@ from explorable import colors
 from explorable.errors import SiteError
 from explorable.model.controls import Control
 from explorable.model.placing import Position, Rows, column_of, placed, rows_of, value_of
-from explorable.model.plots import Layer
+from explorable.model.plots import HEIGHT, WIDTH, Layer
 
 THEME_COLORS = {name: value for name, value in vars(colors).items() if isinstance(value, str) and value[:1] == "#"}
 COLOR_PROPERTIES = ("color", "fill", "stroke")
@@ -133,8 +133,8 @@ def label(
 def _point(table: Rows, at: Control | None, where: str, x: Position, y: Position) -> alt.Chart:
     if table is None:
         # There is no column for a plot's axis to find, so what is left out means the middle.
-        x = alt.value(alt.expr("width / 2")) if x is None else x
-        y = alt.value(alt.expr("height / 2")) if y is None else y
+        x = alt.value(alt.expr(f"{WIDTH} / 2")) if x is None else x
+        y = alt.value(alt.expr(f"{HEIGHT} / 2")) if y is None else y
     return placed(rows_of(table, where, at=at), table is not None, x=x, y=y)
 
 
@@ -154,7 +154,7 @@ def _end_label(rows: alt.Chart, x: Position, column: str, avoid: str, style: dic
 
 
 def _side_with_room(x: str, gap: float) -> dict[str, Any]:
-    leftwards = f"scale('x', {x}) > width / 2"
+    leftwards = f"scale('x', {x}) > {WIDTH} / 2"
     return {"align": alt.expr(f"{leftwards} ? 'right' : 'left'"), "dx": alt.expr(f"{leftwards} ? {-gap} : {gap}")}
 
 

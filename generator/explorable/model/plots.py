@@ -18,6 +18,8 @@ Span: TypeAlias = tuple[float, float]
 SHARED = ("type", "title", "scale", "axis")
 CHANNELS = {"x": alt.X, "y": alt.Y}
 DERIVED = {"aggregate", "bin", "timeUnit"}
+# Vega's `width` and `height`. A figure's own control or scalar would take over the plain spelling.
+WIDTH, HEIGHT = r"\u0077idth", r"\u0068eight"
 
 
 def axis(
@@ -85,8 +87,8 @@ def canvas(*layers: Layered, x: Span, y: Span, stretch: bool = False, **properti
     for name, span in (("x", x), ("y", y)):
         if not isinstance(span, Collection) or len(span) != 2 or span[0] == span[1]:
             raise SiteError(f"a canvas's {name} is a range such as (0, 10), not {span!r}")
-    across = x if stretch else _widened(x, y, "width / height")
-    up = y if stretch else _widened(y, x, "height / width")
+    across = x if stretch else _widened(x, y, f"{WIDTH} / {HEIGHT}")
+    up = y if stretch else _widened(y, x, f"{HEIGHT} / {WIDTH}")
     return plot(*layers, x=_unseen_axis("x", across), y=_unseen_axis("y", up), **properties)
 
 
