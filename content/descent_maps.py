@@ -67,6 +67,7 @@ def panels(tick: ex.Control, pick: Any, draw_map: Any, slope: str, intercept: st
         ex.marker(so_far, size=18, opacity=0.85, tooltip=None),
         pin("path", at=tick),
         notice(now, text=lost, where=OFF_THE_MAP),
+        legend=False,
         height=265,
     )
     losses = loss_plot(

@@ -59,6 +59,7 @@ on_map = bowl_map(
     ex.curve(so_far, order=False, color="ink", strokeWidth=1.25),
     pin("path", at=work),
     notice("path", at=work, text="Knocked off the map", where=OFF_THE_MAP),
+    legend=False,
     height=300,
 )
 over_work = loss_plot(
@@ -84,8 +85,7 @@ noise = ex.figure(
     "the lowest possible is {lowest:.2f}.",
 )
 
-OUTCOMES = ["Still on the way", "Arrived", "Diverged"]
-BY_OUTCOME = by_kind("outcome", OUTCOMES, ex.colors.orange, ex.colors.blue, ex.colors.red)
+BY_OUTCOME = by_kind("outcome", ["Still on the way", "Arrived", "Diverged"], "orange", "blue", "red")
 TOOLTIP = [alt.Tooltip("rate:Q", title="Rate"), alt.Tooltip("outcome:N", title="Outcome")]
 search = ex.figure(
     target,

@@ -85,7 +85,7 @@ def learn() -> ex.Frame:
     return {"places": rows}
 
 
-BY_KIND = by_kind("kind", list(KINDS), ex.colors.purple, ex.colors.green, ex.colors.gold)
+BY_KIND = by_kind("kind", list(KINDS), "purple", "green", "gold")
 trails = ex.curve(ex.table("places", upto=steps), order=False, color="faint", strokeWidth=1)
 places = ex.marker("places", at=steps, size=170, stroke="paper", strokeWidth=1, tooltip=["district:N", "kind:N"])
 # The three districts of a kind end up close together, so each has its letter on a different side.

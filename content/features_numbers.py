@@ -183,10 +183,11 @@ def rent_map(surface: str, heading: str, smooth: bool) -> alt.LayerChart:
     )
 
 
+model_map = rent_map("predicted", "The model", smooth=False)
 crossing = ex.figure(
     city,
     cells,
-    chart=[rent_map("truth", "True rents", smooth=True), rent_map("predicted", "The model", smooth=False)],
+    chart=[rent_map("truth", "True rents", smooth=True), model_map],
     readouts=[ex.stat("Columns", "{columns}"), TEST_RMSE],
     alt="A map with two dear corners, beside a model's map from {columns} columns. The test RMSE is £{test:.0f}.",
 )
@@ -204,7 +205,7 @@ errors = ex.plot(
 cell_size = ex.figure(
     cells,
     by_bands,
-    chart=[rent_map("predicted", "The model", smooth=False), ex.panel(errors, pick=ex.pick(x=bands), phone_height=170)],
+    chart=[model_map, ex.panel(errors, pick=ex.pick(x=bands), phone_height=170)],
     readouts=[ex.stat("Columns", "{columns}"), TEST_RMSE],
     alt="With {bands} bands each way and {columns} columns, the test RMSE is £{test:.0f}.",
 )

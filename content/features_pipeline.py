@@ -17,7 +17,7 @@ from sklearn.preprocessing import FunctionTransformer, KBinsDiscretizer, OneHotE
 import explorable as ex
 from features_flats import DISTRICTS, EFFECTS, WORDS, market, rent_error
 from features_missing import hide_areas
-from looks import either
+from looks import by_kind, either
 
 FIELDS = ["area", "station", "age", "district", "latitude", "longitude", "advert"]
 RECORDS = {
@@ -132,9 +132,7 @@ def walk(fitted: ex.Frame, record: str, stage: list[str]) -> Iterator[ex.Frame]:
 
 MIDDLE = "datum.left + datum.width / 2"
 FADE = either("datum.state == 'dropped'", 0.3, 1)
-FILL = alt.Color("state:N", legend=None).scale(
-    domain=["plain", "changed", "dropped"], range=[ex.colors.grid, ex.colors.blue_tint, ex.colors.paper]
-)
+FILL = by_kind("state", ["plain", "changed", "dropped"], "grid", "blue_tint", "paper")["color"]
 boxes = alt.Chart(ex.table("cells")).transform_calculate(
     x="datum.left + 0.004",
     x2="datum.left + datum.width - 0.004",

@@ -81,7 +81,7 @@ def error_panel(table: str, control: ex.Control, x: Any) -> Any:
 ranks = alt.Chart(ex.table("ranks"), height=290).encode(
     x=ex.axis("score", "Score", ticks=4),
     y=alt.Y("column:N", title=None, sort=None),
-    color=either("datum.keep <= keep", ex.colors.blue, ex.colors.faint),
+    color=either("datum.keep <= keep", "blue", "faint"),
 )
 
 ranking = ex.figure(

@@ -100,6 +100,7 @@ valley_map = partial(
     x=ex.axis("weight", "Slope a", A_RANGE, grid=False),
     y=ex.axis("bias", "Intercept b", B_RANGE, grid=False),
     losses=(40, 12_000),
+    height=340,
 )
 BASELINE = ex.stat("Baseline's MSE", "{baseline:.2f}")
 READOUTS = [
@@ -108,7 +109,7 @@ READOUTS = [
     BASELINE,
 ]
 
-chosen_line = line_plot(ex.table("line", at=b), "a", "b", residuals("a", "b"), height=340)
+chosen_line = line_plot(ex.table("line", at=b), "a", "b", residuals("a", "b"))
 
 fit = ex.figure(
     paired,
@@ -120,7 +121,7 @@ fit = ex.figure(
     "has an MSE of {line.mse:.2f}; the baseline's is {baseline:.2f}.",
 )
 
-chosen_place = valley_map(pin(x="a", y="b", clip=False), legend="MSE", height=340)
+chosen_place = valley_map(pin(x="a", y="b", clip=False))
 landscape = ex.figure(
     paired,
     terrain,
@@ -132,8 +133,8 @@ landscape = ex.figure(
 )
 
 trail = ex.curve(ex.table("route", upto=move), color="ink", strokeWidth=1.5)
-moving_place = valley_map(trail, pin("route", at=move), legend="MSE", height=340)
-moving_line = line_plot(ex.table("route", at=move), "slope", "intercept", residuals("slope", "intercept"), height=340)
+moving_place = valley_map(trail, pin("route", at=move))
+moving_line = line_plot(ex.table("route", at=move), "slope", "intercept", residuals("slope", "intercept"))
 fitting = ex.figure(
     paired,
     terrain,

@@ -35,10 +35,10 @@ pin = partial(ex.marker, color="blue", size=110, stroke="paper")
 
 def residuals(slope: str, intercept: str) -> Any:
     strokes = ex.rule("pairs", y2=f"{slope} * datum.x + {intercept}", strokeWidth=1.25, opacity=0.7)
-    return strokes.encode(color=either(f"datum.y > {slope} * datum.x + {intercept}", no=ex.colors.purple))
+    return strokes.encode(color=either(f"datum.y > {slope} * datum.x + {intercept}", no="purple"))
 
 
-def line_plot(row: alt.NamedData, slope: str, intercept: str, *under: Any, height: int) -> alt.LayerChart:
+def line_plot(row: alt.NamedData, slope: str, intercept: str, *under: Any, height: int = 340) -> alt.LayerChart:
     """The data and a line. Its slope and intercept are expressions, which may use the row."""
     low, high = SHOWN
     ends = alt.Chart(row).transform_calculate(y=f"{slope} * {low} + {intercept}", y2=f"{slope} * {high} + {intercept}")
@@ -54,7 +54,7 @@ def line_plot(row: alt.NamedData, slope: str, intercept: str, *under: Any, heigh
     )
 
 
-def loss_map(*layers: Any, losses: Range, legend: str | bool = False, **options: Any) -> alt.LayerChart:
+def loss_map(*layers: Any, losses: Range, legend: str | bool = "MSE", **options: Any) -> alt.LayerChart:
     """The surface `losses` over a weight and a bias, with a star at the table `optimum`."""
     return ex.plot(
         ex.heatmap("losses", domain=losses, scale="log", legend=legend),

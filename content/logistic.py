@@ -209,7 +209,7 @@ mistakes = ex.marker("test_trips", where=WRONG, filled=False, size=150, color="r
 verdicts = trip_map(ex.regions("scores", "cut"), TEST_MARKS, mistakes)
 
 cells = alt.Chart(ex.table("matrix")).mark_rect(stroke=ex.colors.paper, strokeWidth=4, cornerRadius=6)
-ink = either("datum.predicted == datum.really", ex.colors.ink, ex.colors.red)
+ink = either("datum.predicted == datum.really", "ink", "red")
 matrix = ex.plot(
     cells.encode(fill=tint("datum.predicted == 'Late'")),
     ex.label("matrix", column="trips", fontSize=24, fontWeight="bold", dy=-7).encode(color=ink),

@@ -13,19 +13,24 @@ PALE = [_BLUE + "60", _GREY + "14", _ORANGE + "60"]
 INK = [_BLUE + "14", _BLUE + "ff"]
 
 
-def either(test: str, yes: Any = ex.colors.orange, no: Any = ex.colors.blue) -> Any:
+def _painted(value: Any) -> Any:
+    """The name of one of the theme's colours stands for that colour."""
+    return getattr(ex.colors, str(value), value)
+
+
+def either(test: str, yes: Any = "orange", no: Any = "blue") -> Any:
     """One value for the rows that pass a test, and another for the rest."""
-    return alt.condition(test, alt.value(yes), alt.value(no))
+    return alt.condition(test, alt.value(_painted(yes)), alt.value(_painted(no)))
 
 
 def tint(test: str) -> Any:
-    return either(test, ex.colors.orange_tint, ex.colors.blue_tint)
+    return either(test, "orange_tint", "blue_tint")
 
 
 def by_kind(column: str, kinds: list[str], *colours: str) -> Any:
     """Each kind gets a shape as well as a colour: circle, square, triangle."""
     shapes = ["circle", "square", "triangle"][: len(kinds)]
     return {
-        "color": alt.Color(f"{column}:N", legend=None).scale(domain=kinds, range=colours),
+        "color": alt.Color(f"{column}:N", legend=None).scale(domain=kinds, range=list(map(_painted, colours))),
         "shape": alt.Shape(f"{column}:N", legend=None).scale(domain=kinds, range=shapes),
     }

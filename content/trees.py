@@ -1,6 +1,7 @@
 """Decision trees: yes-or-no questions that cut the map into rectangles."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
@@ -26,7 +27,7 @@ def grow(trips: Trips, depth: int) -> DecisionTreeClassifier:
     return DecisionTreeClassifier(max_depth=depth, random_state=0).fit(trips.train, trips.train_late)
 
 
-def rectangles(model: DecisionTreeClassifier) -> ex.Frame:
+def rectangles(model: DecisionTreeClassifier) -> dict[str, Any]:
     return {name: np.round(column, 4) for name, column in leaf_rectangles(model, DELAY, SHARE).items()}
 
 

@@ -11,7 +11,7 @@ from trips import DELAY, OUTCOMES, SHARE
 
 MAP_HEIGHT = 380  # about as high as a panel is wide, so that distances look true
 TENTHS = [n / 10 for n in range(11)]  # a domain may leave room for labels past 0 and 100%, but has no ticks there
-BY_OUTCOME = by_kind("outcome", OUTCOMES, ex.colors.blue, ex.colors.orange)
+BY_OUTCOME = by_kind("outcome", OUTCOMES, "blue", "orange")
 
 trip_map = partial(
     ex.plot,
@@ -22,7 +22,7 @@ trip_map = partial(
 
 # From blue where a trip is surely on time to orange where it is surely late.
 SHADING = ex.heatmap("chances", domain=(0, 1), legend=False)
-TEST_MARKS = ex.marker("test_trips", filled=False, size=25, strokeWidth=1.1).encode(**BY_OUTCOME)
+TEST_MARKS = ex.marker("test_trips", filled=False, size=25.2, strokeWidth=1.1).encode(**BY_OUTCOME)
 
 
 def trip_marks(table: Any = "train_trips", size: float = 36, **style: Any) -> Any:
