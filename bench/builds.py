@@ -165,7 +165,7 @@ def course(work: Path) -> None:
     row("… its dist/figures/", f"{stored:.1f} MB", "25 MB", stored <= 25)
     same = seconds([EXPLORABLE, "build"], site, repeats=5)
     row("… nothing changed", f"{same:.2f} s", "0.5 s", same <= 0.5)
-    edited = seconds([EXPLORABLE, "build"], site, lambda: add_paragraph(site / "content/02-line.md"), 5)
+    edited = seconds([EXPLORABLE, "build"], site, lambda: add_paragraph(site / "content/02-line/02-line.md"), 5)
     row("… one paragraph changed", f"{edited:.2f} s", "1 s", edited <= 1)
 
 

@@ -11,7 +11,7 @@ from browser.audits import open_gates, wake_all
 from support.drawings import drawings, first_difference
 from support.sites import REPOSITORY, Site
 
-CHAPTERS = sorted(page.stem for page in Path(os.environ.get("COURSE_SITE", REPOSITORY), "content").glob("[0-9]*.md"))
+CHAPTERS = sorted(page.stem for page in Path(os.environ.get("COURSE_SITE", REPOSITORY), "content").rglob("[0-9]*.md"))
 # Scenes would move the controls as the test scrolls.
 NO_SCENES = "addEventListener('scroll', (event) => event.stopImmediatePropagation())"
 USES = """() => Object.entries(JSON.parse(document.getElementById("explorable-page").textContent).figures)

@@ -3,7 +3,6 @@
 import ast
 import html
 import re
-import shutil
 
 import numpy as np
 import pytest
@@ -133,10 +132,11 @@ def test_a_diverging_run_is_called_that_and_stopped():
 
 def modules_behind(names):
     """The modules of content/ among these names, and all that they import."""
+    modules = {path.stem: path for path in CONTENT.rglob("*.py")}
     found, waiting = set(), set(names)
     while waiting:
-        path = CONTENT / f"{waiting.pop()}.py"
-        if path.is_file() and path not in found:
+        path = modules.get(waiting.pop())
+        if path and path not in found:
             found.add(path)
             for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
                 if isinstance(node, ast.Import):
@@ -150,13 +150,12 @@ def modules_behind(names):
 def on_real_data(shared, tmp_path_factory):
     """Chapters 1 to 5 built on TfL's file, which also runs their claims. Other pages are empty."""
     site = Site(tmp_path_factory.mktemp("tfl") / "site")
-    paths = [*CONTENT.glob("0[1-5]-*.md"), CONTENT / "_data_note.md"]
-    chapters = {path.name: path.read_text(encoding="utf-8") for path in paths}
-    prose = "\n".join(chapters.values())
-    linked = dict.fromkeys(re.findall(r"\]\(([\w-]+\.md)", prose), "# Elsewhere")
-    site.write({f"content/{name}": text for name, text in (linked | chapters).items()})
-    for path in modules_behind(re.findall(r"(\w+)\.\w", prose)):
-        shutil.copy(path, site.root / "content")
+    paths = [*CONTENT.rglob("0[1-5]-*.md"), CONTENT / "shared/_data_note.md"]
+    prose = "\n".join(path.read_text(encoding="utf-8") for path in paths)
+    linked = set(re.findall(r"\]\(([\w-]+\.md)", prose)) - {path.name for path in paths}
+    site.write({f"content/{name}": "# Elsewhere" for name in linked} | {"explorable.toml": 'groups = ["*"]'})
+    paths += modules_behind(re.findall(r"(\w+)\.\w", prose))
+    site.write({path.relative_to(REPOSITORY): path.read_bytes() for path in paths})
     site.write({"data/service-operated.csv": (shared / "data/tfl/service-operated.csv").read_bytes()})
     return site.build(timeout=600)
 
