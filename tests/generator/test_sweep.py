@@ -218,3 +218,24 @@ def test_progress_is_a_bar_on_a_terminal_and_plain_lines_elsewhere(site):
     drawn = os.read(screen, 65536).decode()
     assert "━" in drawn
     assert "remaining" in drawn
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_a_site_that_uses_pandas_is_imported_once(counting):
+    counting.write({"content/m.py": """
+        import pandas as pd
+        from _tally import tally
+        import explorable as ex
+
+        tally("import")
+        ROWS = pd.DataFrame({"g": ["a", "a", "b"], "v": [1, 2, 4]})
+        k = ex.slider(["a", "b"])
+
+        @ex.step
+        def total(k):
+            return {"v": ROWS.groupby("g").v.sum()[k]}
+
+        fig = ex.figure(total)
+    """})  # fmt: skip
+    assert counting.runs("--jobs", "2") == {"import": 1}
+    assert counting.show("m.fig", k="a") == {"v": 3}

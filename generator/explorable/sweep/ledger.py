@@ -1,6 +1,7 @@
 """Keeps each step's results together with the inputs that they depend on."""
 
 import os
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -35,7 +36,7 @@ class Ledger:
         self._edited: set[str] = set()  # while something was reading them
         self.written = set(runner.at_import.written)
         present.code_state = runner.code.module_state
-        sources = {str(site.content), *(source.path for source in local_sources.values())}
+        sources = {*sys.path, *(source.path for source in local_sources.values())}
         # Native code and top-level statements may have kept these. Code itself is in the fingerprints.
         self._at_import = {one: was for one, was in runner.at_import.inputs.items() if one.subject not in sources}
         self._for_all: Stamps = {one: None for one in self._at_import if one.kind in ("library", "variable")}

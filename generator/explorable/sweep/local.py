@@ -5,11 +5,14 @@ import queue
 import sys
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 
 from explorable.load.graph import Graph
 from explorable.sweep.runner import Briefing, Runner
 from explorable.sweep.tasks import Outcome, Task, perform
 from explorable.sweep.worker import Worker
+
+ALLOCATOR_THREAD = "jemalloc_bg_thd"  # importing pandas starts it, and jemalloc prepares itself for a fork
 
 
 class LocalPool:
@@ -55,9 +58,9 @@ def _can_fork() -> bool:
     """A fork copies locks but not the threads that hold them, so a library with threads running would hang in it."""
     if sys.platform != "linux" or os.environ.get("EXPLORABLE_START_METHOD") == "spawn":
         return False
-    return len(os.listdir("/proc/self/task")) == 1 + sum(
-        thread.name == "parent watch" for thread in threading.enumerate()
-    )
+    names = [task.read_text().strip() for task in Path("/proc/self/task").glob("*/comm")]
+    ours = 1 + sum(thread.name == "parent watch" for thread in threading.enumerate())
+    return len(names) - names.count(ALLOCATOR_THREAD) == ours
 
 
 class Inline:
