@@ -64,7 +64,7 @@ PAGE = "# T\n\n:::{explorable} m.fig\n:::\n\n{value}`m.facts.cited`\n"
 def test_each_edit_runs_only_what_it_must(counting):
     site = counting.write({"content/m.py": MODULE, "content/helpers.py": HELPERS, "content/index.md": PAGE})
     assert site.runs() == {"import": 1, "facts": 1, "first": 3, "second": 6, "apart": 2}
-    assert site.runs() == {}
+    assert site.runs(env={"UNRELATED": "set"}) == {}
 
     site.edit("content/index.md", "m.facts.cited", "m.facts.spare")
     site.write(

@@ -156,7 +156,8 @@ class Observer:
 
     def _read_environment(self, frame: FrameType, variables: Any) -> None:
         self._being_copied = set(map(os.fsdecode, variables))
-        self.note(Input("environment"))
+        if not _imports_a_library(frame):  # such as urllib, looking for proxies on Altair's behalf
+            self.note(Input("environment"))
 
     def _connected(self, frame: FrameType, database: Any) -> None:
         self.seen.unseen = True  # SQL can attach other files
@@ -181,7 +182,7 @@ class Observer:
         asker = next(_module(one) for one in _stack(frame) if _module(one) != "inspect")
         if is_known_library(asker) and not asker.startswith("pandas.core.computation"):
             return
-        if not any(one.f_code.co_name == "<module>" for one in _library_frames(frame)):  # a library being imported
+        if not _imports_a_library(frame):
             for module in {_module(one) for one in _stack(frame)} & local_sources.keys():
                 self.note(Input("code", module))
 
@@ -206,6 +207,10 @@ def _library_frames(frame: FrameType) -> Iterator[FrameType]:
         if _module(one) in local_sources:
             return
         yield one
+
+
+def _imports_a_library(frame: FrameType) -> bool:
+    return any(one.f_code.co_name == "<module>" and _module(one) != "__main__" for one in _library_frames(frame))
 
 
 def _is_incidental(frame: FrameType) -> bool:
