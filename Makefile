@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# One more than there are cores, since tests spend much of their time waiting for a browser or a build.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 TSC := .venv/node_modules/.bin/tsc
 
 .PHONY: site serve check test quick lint browser bench
@@ -15,10 +17,10 @@ check: $(INSTALLED)
 	$(BIN)/explorable check
 
 test: lint browser
-	$(BIN)/pytest --numprocesses auto --dist loadfile
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
 
 quick: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --dist worksteal tests/generator tests/authoring -m "not browser"
+	$(BIN)/pytest --numprocesses $(WORKERS) --dist worksteal tests/generator tests/authoring -m "not browser and not slow"
 
 lint: $(INSTALLED) $(TSC)
 	$(BIN)/ruff check .

@@ -15,6 +15,11 @@ def pytest_configure():
     compileall.compile_dir(REPOSITORY / "generator", quiet=1)
 
 
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+
+
 @pytest.fixture
 def site(tmp_path):
     """An empty site to write files into."""

@@ -56,6 +56,9 @@ __all__ = [
     "text",
     "toggle",
 ]
+# Those that import Altair come last, since a site may have no use for it.
+_HOMES = ["model.controls", "model.steps", "model.readouts", "model.figures", "frames.surface"]
+_HOMES += ["model.layers", "model.plots", "model.marks"]
 
 install(Live())
 
@@ -65,16 +68,7 @@ def __getattr__(name: str) -> Any:
     if name == "colors":
         return import_module("explorable.colors")
     if name in __all__:
-        for module in (
-            "model.controls",
-            "model.steps",
-            "model.readouts",
-            "model.layers",
-            "model.figures",
-            "frames.surface",
-            "model.plots",
-            "model.marks",
-        ):
+        for module in _HOMES:
             if found := vars(import_module(f"explorable.{module}")).get(name):
                 globals()[name] = found
                 return found

@@ -66,14 +66,20 @@ def compare_with_fresh_loads(read, dist, path):
     wake_all(reader.page)
     uses = dict(reader.page.evaluate(USES))
     rng, unmoved = random.Random(path), []
-    for control in dict.fromkeys(control for controls in uses.values() for control in controls):
-        ids = [id for id, controls in uses.items() if control in controls]
-        before = reader.page.url
-        if move(reader, control, ids[0], rng):
-            reader.page.wait_for_function("(before) => location.href != before", arg=before)
-            compare(reader, ids, control)
-        elif "absent" not in reader.page.locator(f'[data-control="{control}"]').first.get_attribute("class"):
-            unmoved.append(control)
+    waiting = {control: [id for id in uses if control in uses[id]] for own in uses.values() for control in own}
+    while waiting:
+        # Controls that share no figure are moved in one round, and share its fresh load.
+        busy, moved = set(), {}
+        for control in list(waiting):
+            if busy.isdisjoint(waiting[control]):
+                ids, before = waiting.pop(control), reader.page.url
+                busy.update(ids)
+                if move(reader, control, ids[0], rng):
+                    reader.page.wait_for_function("(before) => location.href != before", arg=before)
+                    moved[control] = ids
+                elif "absent" not in reader.page.locator(f'[data-control="{control}"]').first.get_attribute("class"):
+                    unmoved.append(control)
+        compare(reader, [id for ids in moved.values() for id in ids], " and ".join(moved))
     assert unmoved == []
     reader.page.set_viewport_size({"width": 420, "height": 800})
     reader.page.evaluate("new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 100)))")

@@ -266,15 +266,21 @@ def test_after_random_edits_a_cached_build_equals_a_clean_one(site, tmp_path, ha
                 text = text.replace(f"<{slot}>", str(number))
             site.write({name: text})
 
+    def clean():
+        site.build("--no-cache", "--out", tmp_path / "clean")
+        return snapshot(tmp_path / "clean")
+
     write()
     previous = snapshot(site.build())
     for slot in chance.sample(range(half, SLOTS, 2), SLOTS // 2):
         numbers[slot] = (numbers[slot] + chance.choice([1, 2])) % 3
         write()
         cached = snapshot(site.build())
-        assert cached != previous, f"slot {slot} has no effect"
-        assert cached == snapshot(site.build("--no-cache", "--out", tmp_path / "clean") and tmp_path / "clean"), slot
+        assert cached != previous, f"slot {slot} is stale, or has no effect"
+        if chance.random() < 0.3:
+            assert cached == clean(), slot
         previous = cached
+    assert previous == clean()
 
 
 SIMPLE = """

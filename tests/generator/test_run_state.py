@@ -22,6 +22,7 @@ SEEDED = {"deep": [np.random.default_rng(0)]}
 UNSEEDED, UNSEEDED_TOO = np.random.default_rng(), random.Random()
 draw = np.random.RandomState(1).rand
 count = 0
+normal, DRAWS = np.random.normal, {"rng": np.random.mtrand._rand, "seen": []}
 
 class Tally:
     total = 0
@@ -65,6 +66,8 @@ HABITS = {
         lambda k: 28,
     ),
     "unseeded": ("v = UNSEEDED.random() + UNSEEDED_TOO.random() + np.random.default_rng().random()", None),
+    "global_by_name": ("v = normal()", None),
+    "global_copied": ("DRAWS['seen'].append(k); v = DRAWS['rng'].rand() + np.random.rand()", None),
     "memo_of_noise": ("v = noise() + np.random.rand()", None),
 }
 
@@ -76,6 +79,7 @@ def test_the_result_is_that_of_a_first_run_for_any_number_of_workers(site, tmp_p
     site.write({"content/m.py": TOP + "\n".join(steps) + f"fig = ex.figure({', '.join(HABITS)})"})
     done = site.run("build", "--jobs", "1")
     assert "m.ROWS" in done.stderr
+    assert "m.normal" not in done.stderr
     for name, (_, expected) in HABITS.items():
         frames = json.loads(next(site.dist.glob(f"figures/m.fig/{name}-*.json")).read_text())
         values = [float(one["float"]) if isinstance(one := frame[name], dict) else one for frame in frames]

@@ -10,6 +10,8 @@ import pytest
 
 from support.sites import COMMAND, snapshot, wait_until
 
+pytestmark = pytest.mark.slow
+
 HEAD = "import os, sys\nfrom pathlib import Path\nimport explorable as ex\nfrom _tally import tally\n"
 TAIL = "\n@ex.step\ndef s():\n    tally(__name__)\n    return {{'v': int({})}}\n\nfig = ex.figure(s)\n"
 # A figure that shares these names makes them look as if they served only it.
@@ -41,6 +43,7 @@ SEEN = {
     "picture": ("", "Path('content/n.png').read_text()", {"content/n.png": "<N>"}),
     "outside": ("", "Path(os.pardir, 'n.txt').read_text()", {"../n.txt": "<N>"}),
     "sized": ("", "os.path.getsize('sizes/n')", {"sizes/n": lambda path, n: path.write_bytes(bytes(n))}),
+    "scanned": ("", "next(os.scandir('scan')).stat().st_size", {"scan/n": lambda path, n: path.write_bytes(bytes(n))}),
     "tested": ("", "next(n for n in range(9) if Path(f'flags/{n}').exists())", {"flags/x": lambda *a: only(*a, "")}),
     "globbed": ("", "next(Path('found').glob('*.csv')).stem", {"found/x": lambda *a: only(*a, ".csv")}),
     "listed": ("", "os.listdir('list')[0]", {"list/x": lambda *a: only(*a, "")}),
@@ -168,7 +171,7 @@ def test_random_edits_rerun_the_steps_that_see_them_and_no_others(counting, tmp_
     assert snapshot(clean) == snapshot(counting.dist)
     counting.tallied()
     ways.set(dict.fromkeys(SEEN, 1))
-    assert ways.build() <= {"sized"}  # the author's own os.stat tells the time, too
+    assert ways.build() <= {"sized", "scanned"}  # the author's own os.stat tells the time, too
 
 
 @pytest.mark.parametrize(

@@ -134,6 +134,9 @@ class Observer:
         for_a_pattern = any(one.f_code.co_name in GLOBBING for one in _library_frames(frame))
         if not (for_a_pattern or _is_incidental(frame) or _module(frame).startswith(("importlib", "_frozen"))):
             self._note_path("listing", path or ".")
+        if _module(frame) in local_sources and "stat" in frame.f_code.co_names:  # an entry's stat() is native
+            for name in os.listdir(path or ".") if os.path.isdir(path or ".") else ():
+                self._note_path("stat", os.path.join(path or ".", name))
 
     def _globbed(self, frame: FrameType, pattern: Any, recursive: bool, folder: Any, *_: object) -> None:
         self._note_path("glob", os.path.join(glob.escape(_absolute(folder or ".")), os.fsdecode(pattern)))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+GLOBAL_GENERATORS = (random._inst, np.random.mtrand._rand)
 _entropy = random.Random()
 _seed = random.Random.seed
 _unused_seed: int | None = None  # seeding `_entropy` waits until it is needed, which is seldom
@@ -39,7 +40,7 @@ def replace_entropy() -> None:
         _seed(self, _draw_entropy(128) if a is None else a, version)
 
     random.Random.seed = seed  # type: ignore[method-assign]
-    random.seed = partial(seed, random.random.__self__)  # type: ignore[attr-defined]
+    random.seed = partial(seed, GLOBAL_GENERATORS[0])
     np.random.bit_generator.randbits = _draw_entropy  # type: ignore[attr-defined]
 
 

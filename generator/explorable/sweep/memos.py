@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from explorable.cache.observer import Observer
-from explorable.cache.things import Thing, pickled_digest
+from explorable.cache.pickling import contents_of
 from explorable.frames.scalars import PRIMITIVES
 from explorable.load.modules import local_sources
 from explorable.load.seeds import state_of_chance
@@ -29,7 +29,7 @@ class Memo:
         self.drew = False
 
     def has_changed(self) -> bool:
-        return self.drew or any(pickled_digest(result, Thing(result)) != before for result, before in self.results)
+        return self.drew or any(contents_of(result).digest != before for result, before in self.results)
 
 
 class Memos:
@@ -64,7 +64,7 @@ class Memos:
                 memo.drew |= chance != before[0]
                 self.hold_inputs |= heard != before[1]
             if type(result) not in PRIMITIVES:
-                memo.results.append((result, pickled_digest(result, Thing(result))))
+                memo.results.append((result, contents_of(result).digest))
             return result
 
         memo.cache = self._make_cache(on_a_miss, size, *options)  # type: ignore[call-arg]

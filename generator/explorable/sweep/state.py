@@ -15,9 +15,10 @@ from typing import Any
 
 import numpy as np
 
-from explorable.cache.things import MEMO, UNBOUND, Thing, Things, Variable, pickled_digest
+from explorable.cache.pickling import MEMO, contents_of
+from explorable.cache.things import UNBOUND, Thing, Things, Variable
 from explorable.errors import SiteError
-from explorable.load.seeds import rewinder
+from explorable.load.seeds import GLOBAL_GENERATORS, rewinder
 from explorable.sweep.memos import Memos
 
 LARGEST_SPARE = 4 * 2**20  # a worker that changes a larger value is replaced, so that none is held twice for nothing
@@ -30,7 +31,7 @@ class Originals:
         self.held = {one: things.of(one.get()) for reach in reaches for thing in reach for one in thing.variables}
         self.changing: set[str] = set()  # the labels of those that steps are known to change in place
         self._spares: dict[Thing, Any] = {}
-        shared: dict[int, Any] = {}
+        shared = _never_copied()
         for thing in set(self.held.values()):
             with suppress(Exception):
                 if thing.is_data and thing.size <= LARGEST_SPARE:
@@ -39,7 +40,7 @@ class Originals:
     def changed(self, variables: Iterable[Variable]) -> list[Variable]:
         watched = [one for one in variables if self.held[one].is_data and one.label not in self.changing]
         things = {self.held[one] for one in watched}
-        changed = {thing for thing in things if pickled_digest(thing.value, Thing(thing.value)) != thing.digest}
+        changed = {thing for thing in things if contents_of(thing.value).digest != thing.digest}
         return [one for one in watched if self.held[one] in changed]
 
     def has_spare(self, variable: Variable) -> bool:
@@ -47,7 +48,7 @@ class Originals:
 
     def bind_copies(self, variables: list[Variable]) -> None:
         """Made together, so that two variables that share an object still do."""
-        shared: dict[int, Any] = {}
+        shared = _never_copied()
         for variable in variables:
             thing = self.held[variable]
             try:
@@ -98,6 +99,10 @@ class RunState:
 
     def generators_now(self) -> bytes:
         return pickle.dumps(self._generators)
+
+
+def _never_copied() -> dict[int, Any]:
+    return {id(generator): generator for generator in GLOBAL_GENERATORS}
 
 
 def _bind(variable: Variable, value: Any) -> None:
