@@ -2,6 +2,8 @@ import os
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -146,6 +148,7 @@ fig = ex.figure(read)
 """
 
 
+@pytest.mark.slow
 def test_a_change_is_noticed_however_it_is_read(site, tmp_path):
     site.write({"content/m.py": READERS, "raw/p.csv": "v\n1\n", "folder/a": "", "memo.txt": "a", "early.txt": "a"})
     site.write({"data/other": "", "content/_late.py": "VALUE = 1", "../elsewhere/outside_library.py": "VALUE = 1"})
@@ -254,6 +257,7 @@ def hidden():
 SLOTS = 22
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("half", [0, 1])
 def test_after_random_edits_a_cached_build_equals_a_clean_one(site, tmp_path, half):
     """Each slot is edited alone once, so that no edit can hide behind the rerun that another causes."""
@@ -334,3 +338,15 @@ def test_the_newest_spare_results_are_kept_and_older_ones_dropped(site):
     assert len(list((site.root / ".explorable/frames").iterdir())) == 1
     site.edit("content/m.py", '"version": 1', '"version": 0')
     assert "0 step runs" in site.run("build").stdout
+
+
+def test_the_commands_own_folder_is_not_taken_for_installed_packages(counting):
+    counting.write({"content/m.py": "from _tally import tally\nimport numpy\ntally('import')"})
+    counting.write(
+        {"../bin/run.py": "from explorable.cli import main\nmain()", "../bin/numpy-config": "", "../bin/numpy/x": ""}
+    )
+    counting.write({"../bin/orjson-1.dist-info/METADATA": ""})
+    for expected in ({"import": 1}, {}):
+        command = [sys.executable, "../bin/run.py", "build"]
+        subprocess.run(command, cwd=counting.root, env=os.environ | counting.env, check=True)
+        assert counting.tallied() == expected

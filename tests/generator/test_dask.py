@@ -3,7 +3,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from support.sites import COMMAND, snapshot, wait_until
+
+pytestmark = pytest.mark.slow
 
 MODULE = """
 import os

@@ -7,6 +7,8 @@ import pytest
 
 from support.sites import snapshot
 
+pytestmark = pytest.mark.slow
+
 MODULE = """
 import explorable as ex
 

@@ -11,6 +11,8 @@ import pytest
 
 from support.sites import REPOSITORY
 
+pytestmark = pytest.mark.slow
+
 
 def call(*command, cwd):
     subprocess.run(command, cwd=cwd, check=True, capture_output=True)

@@ -9,6 +9,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
+pytestmark = pytest.mark.slow
+
 
 def build_copy(site, folder):
     for path in (folder / "content").iterdir():

@@ -7,6 +7,8 @@ import pytest
 
 from support.sites import snapshot
 
+pytestmark = pytest.mark.slow
+
 TOP = """
 import decimal, functools, itertools, os, random
 import numpy as np

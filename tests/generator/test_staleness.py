@@ -12,6 +12,8 @@ from support.sites import COMMAND, snapshot, wait_until
 
 pytestmark = pytest.mark.slow
 
+pytestmark = pytest.mark.slow
+
 HEAD = "import os, sys\nfrom pathlib import Path\nimport explorable as ex\nfrom _tally import tally\n"
 TAIL = "\n@ex.step\ndef s():\n    tally(__name__)\n    return {{'v': int({})}}\n\nfig = ex.figure(s)\n"
 # A figure that shares these names makes them look as if they served only it.

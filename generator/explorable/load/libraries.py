@@ -31,10 +31,15 @@ def is_library(path: str) -> bool:
     return os.path.join(path, "").startswith(library_folders()) or f"{os.sep}site-packages{os.sep}" in path
 
 
+def _import_path() -> set[str]:
+    """As the author's code has it, which runs without the command's own folder in front."""
+    return set(map(os.path.abspath, sys.path if sys.flags.safe_path else sys.path[1:]))
+
+
 def installed_digest() -> str:
     """Changes when any installed package does. Imports nothing."""
     found = []
-    for folder in {os.path.abspath(entry) for entry in sys.path}:
+    for folder in _import_path():
         if os.path.isdir(folder):
             for entry in os.scandir(folder):
                 if entry.name.endswith((".dist-info", ".egg-info")):
@@ -47,7 +52,7 @@ def library_state(name: str, *more_folders: str) -> str:
     """Changes when a package of this name is installed, upgraded or removed. Imports nothing."""
     *parents, last = name.split(".")
     found = []
-    for entry in {*map(os.path.abspath, sys.path), *more_folders}:
+    for entry in {*_import_path(), *more_folders}:
         folder = os.path.join(entry, *parents)
         with suppress(OSError):
             for path in _entries(folder, os.stat(folder).st_mtime_ns).get(last.lower(), ()):
