@@ -10,6 +10,8 @@ import pytest
 
 from support.sites import snapshot
 
+pytestmark = pytest.mark.slow
+
 MODULE = """
 import os
 
@@ -148,7 +150,6 @@ fig = ex.figure(read)
 """
 
 
-@pytest.mark.slow
 def test_a_change_is_noticed_however_it_is_read(site, tmp_path):
     site.write({"content/m.py": READERS, "raw/p.csv": "v\n1\n", "folder/a": "", "memo.txt": "a", "early.txt": "a"})
     site.write({"data/other": "", "content/_late.py": "VALUE = 1", "../elsewhere/outside_library.py": "VALUE = 1"})
@@ -257,7 +258,6 @@ def hidden():
 SLOTS = 22
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("half", [0, 1])
 def test_after_random_edits_a_cached_build_equals_a_clean_one(site, tmp_path, half):
     """Each slot is edited alone once, so that no edit can hide behind the rerun that another causes."""
