@@ -18,7 +18,7 @@ from explorable.model.controls import Control
 from explorable.model.figures import Figure
 from explorable.model.steps import AnyStep
 
-COMPUTING = ("model", "frames", "sweep", "cache")  # the parts of the generator that a stored result depends on
+COMPUTING = ("model", "frames", "load", "sweep", "cache")  # the generator's parts that a stored result depends on
 POOLS = ("joblib", "multiprocessing", "concurrent", "subprocess", "sklearn", "scipy", "networkx")
 # With these, code can reach anything by a name that it computes,
 DYNAMIC = {"globals()", "eval()", "exec()", "__import__()", "import_module", "modules", "__globals__", "__subclasses__"}
