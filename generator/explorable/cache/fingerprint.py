@@ -5,6 +5,7 @@ import os
 import sys
 from dataclasses import dataclass
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from explorable.cache.readers import reads_unseen
@@ -50,8 +51,9 @@ class Code:
         """All that can run or be read in a run of the step: what feeds it may hand it functions and objects."""
         values = [control.values for control in step.controls]
         things = self.things.reach([*(one.function for one in step.lineage), *values])
-        modules = _local_modules() if any(thing.names & DYNAMIC for thing in things) else []
-        return self.things.reach([*(thing.value for thing in things), *modules])
+        if any(thing.names & DYNAMIC for thing in things):
+            return self.things.reach([*(thing.value for thing in things), *_local_modules()])
+        return things
 
     def reads_unseen(self, step: AnyStep) -> bool:
         things = self.reach(step)
@@ -114,4 +116,4 @@ def _is_drawing(value: Any) -> bool:
 
 def _is_whole_module(value: Any) -> bool:
     """A statement that has `helpers.name` in it uses that name, not all of helpers."""
-    return isinstance(value, type(sys))
+    return isinstance(value, ModuleType)

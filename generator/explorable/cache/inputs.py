@@ -82,6 +82,11 @@ class Seen:
     replaced: set[str] = field(default_factory=set)  # those that were written from scratch
     unseen: bool = False  # it may also have read where Python does not see: in native code or another process
 
+    @property
+    def used_a_process(self) -> bool:
+        """Only another process makes all installed libraries an input."""
+        return Input("libraries") in self.inputs
+
 
 def stamp(input: Input) -> Stamp:
     kind, path = input

@@ -81,8 +81,8 @@ class Ledger:
             entry.version.spoil()
         else:
             entry.version.depend_on(states)
-        could_be_ours = Input("libraries") in seen.inputs  # a child process may write and then read
-        self._edited |= {one.subject for one in reimported + moved * (not could_be_ours) if one.kind == "file"}
+        by_others = reimported if seen.used_a_process else reimported + moved  # a child may write and then read
+        self._edited |= {one.subject for one in by_others if one.kind == "file"}
 
     @property
     def disturbed(self) -> bool:

@@ -118,7 +118,7 @@ class Runner:
         """Add what the observer cannot see."""
         seen.inputs |= dict.fromkeys(Input("library", name) for name in libraries_looked_up())
         if seen.unseen:
-            opened = openings.take(by_a_process=Input("libraries") in seen.inputs, texts=texts())
+            opened = openings.take(by_a_process=seen.used_a_process, texts=texts())
             ours = seen.replaced if openings.sees else seen.written
             seen.inputs = {input: was for input, was in opened.items() if input.subject not in ours} | seen.inputs
 
