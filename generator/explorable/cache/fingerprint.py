@@ -25,7 +25,8 @@ from explorable.model.controls import Control
 from explorable.model.figures import Figure
 from explorable.model.steps import AnyStep
 
-COMPUTING = ("model", "frames", "outputs", "load", "sweep", "cache")  # the parts that a stored result depends on
+# The parts that a stored result depends on.
+COMPUTING = ("model", "frames", "outputs", "tex", "markup.py", "load", "sweep", "cache")
 POOLS = ("joblib", "multiprocessing", "concurrent", "subprocess", "sklearn", "scipy", "networkx")
 # With these, code can reach anything by a name that it computes,
 DYNAMIC = {"globals()", "eval()", "exec()", "__import__()", "import_module", "modules", "__globals__", "__subclasses__"}

@@ -74,8 +74,8 @@ def _entries(folder: str, changed: int) -> dict[str, list[str]]:
 
 
 @cache
-def generator_digest(*folders: str) -> str:
-    paths = [path for folder in folders or ["."] for path in sorted((PACKAGE / folder).rglob("*"))]
+def generator_digest(*parts: str) -> str:
+    paths = [path for part in parts or ["."] for path in (PACKAGE / part, *sorted((PACKAGE / part).rglob("*")))]
     paths = [path for path in paths if path.suffix in (".py", ".js")]
     return digest(*(path.read_bytes() for path in paths))
 

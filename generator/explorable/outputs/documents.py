@@ -1,16 +1,15 @@
 """HTML, SVG, Markdown and printed text as trees. A stylesheet is applied to the elements, so it reaches no others."""
 
 import re
-from html.parser import HTMLParser
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, TreeBuilder
+from xml.etree.ElementTree import Element, SubElement
 
 from explorable.errors import SiteError
 from explorable.frames.stages import CARD
-from explorable.frames.trees import EMPTY_TAGS, Node, elements
+from explorable.frames.trees import Node, elements
+from explorable.markup import tree_of
 from explorable.outputs.cleaning import clean, settle_ids
 
-_EMPTY_IN_HTML = {*EMPTY_TAGS, "area", "base", "embed", "input", "link", "meta", "source", "track"}
 _SETS_COLOUR = re.compile(r"(?:^|;)(?:color|background[a-z-]*):")
 _PIXELS_IN = {"": 1, "px": 1, "pt": 96 / 72, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 _LENGTH = re.compile(rf"(\d+\.?\d*)({'|'.join(_PIXELS_IN)})")
@@ -23,33 +22,10 @@ class NeedsScripts(SiteError):
         super().__init__(f"{what} needs scripts to show, and an output runs none", SCRIPTS_HINT)
 
 
-class _Parser(HTMLParser):
-    """For HTML in which every element is closed."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.builder = TreeBuilder()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.builder.start(tag, {name: value or "" for name, value in attrs})
-        if tag in _EMPTY_IN_HTML:
-            self.builder.end(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag not in _EMPTY_IN_HTML:
-            self.builder.end(tag)
-
-    def handle_data(self, data: str) -> None:
-        self.builder.data(data)
-
-
 def _parsed(html: str) -> Element:
     import css_inline
 
-    parser = _Parser()
-    parser.feed(css_inline.inline(html, link_tags="remove", resolve_css_variables=True))
-    parser.close()
-    body = parser.builder.close().find("body")
+    body = tree_of(css_inline.inline(html, link_tags="remove", resolve_css_variables=True)).find("body")
     return Element("body") if body is None else body
 
 

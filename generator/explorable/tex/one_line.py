@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from contextlib import suppress
-from html.parser import HTMLParser
-from xml.etree.ElementTree import Element, TreeBuilder
+from xml.etree.ElementTree import Element
+
+from explorable.markup import tree_of
 
 RAISED = str.maketrans("0123456789+-−∘", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°")
 LOWERED = str.maketrans("0123456789+-−", "₀₁₂₃₄₅₆₇₈₉₊₋₋")
@@ -25,28 +25,8 @@ _ONE_TERM = re.compile(r"[\d.]+|\S[\u0300-\u036f⁰¹²³⁴-⁹₀-₉]*|\([^()
 
 
 def as_text(mathml: str) -> str:
-    reader = _Reader()
-    reader.feed(mathml)
-    text = " ".join(_text(reader.tree.close()).split())
+    text = " ".join(_text(tree_of(mathml)).split())
     return unicodedata.normalize("NFC", text)
-
-
-class _Reader(HTMLParser):
-    """MathML is read as a browser reads it, with HTML's entities."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.tree = TreeBuilder()
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.tree.start(tag, {name: value or "" for name, value in attrs})
-
-    def handle_endtag(self, tag: str) -> None:
-        with suppress(AssertionError, IndexError):  # an author's own MathML may close what it has not opened
-            self.tree.end(tag)
-
-    def handle_data(self, data: str) -> None:
-        self.tree.data(data)
 
 
 def _text(element: Element) -> str:
