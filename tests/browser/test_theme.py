@@ -111,6 +111,7 @@ def test_a_figure_stays_in_view_while_its_prose_drives_it(read, gallery, width):
 def test_the_404_page_finds_its_way_home(read, gallery, path):
     reader = read(gallery, path)
     expect(reader.page.get_by_role("heading")).to_have_text("Page not found")
+    expect(reader.page.locator("body")).to_have_css("font-size", "17px")  # although the policy forbids its <style>
     reader.page.get_by_role("link").click()
     expect(reader.page).to_have_url(f"{reader.base}index.html")
     reader.forgive_failed_requests()
