@@ -1,5 +1,6 @@
 """Under `serve`, a notebook's frames show while its sweep is still held up."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support.notebooks import notebook, prose
@@ -51,3 +52,52 @@ def test_the_frame_in_view_comes_first_and_then_those_moved_to(site, browser, tm
         gate.touch()
         server.settle()
     assert site.show("lesson.times", n=0)["times"]["text"].startswith("is 0")
+
+
+HELD = """
+import os, time
+def wait_at(n):
+    while n == 0 and not os.path.exists(os.environ["GATE"]):
+        time.sleep(0.05)
+"""
+STATEFUL = """
+from ipywidgets import interact
+import matplotlib.pyplot as plt
+from held import wait_at
+factor, added = FACTOR, [1]
+plt.rcParams["lines.linewidth"] = 3
+@interact(n=(0, 4))
+def times(n):
+    wait_at(n)
+    added.append(1)
+    print("is", n * factor + sum(added), plt.rcParams["lines.linewidth"])
+"""
+LATER = "factor = 0; added.append(100); plt.rcParams['lines.linewidth'] = 9"
+MODULE = """
+import explorable as ex
+from held import wait_at
+@ex.interact(n=(0, 4))
+def square(n):
+    wait_at(n)
+    print("is", n * n)
+"""
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"])
+def test_a_page_previews_two_notebooks_and_a_module_each_as_it_stood(site, browser, tmp_path, start):
+    shown = "".join(f":::{{explorable}} {id}\n:::\n\n" for id in ("a.times", "b.times", "m.square"))
+    notebooks = {
+        f"content/{name}.ipynb": notebook(prose(f"# {name}"), STATEFUL.replace("FACTOR", factor), LATER)
+        for name, factor in (("a", "10"), ("b", "100"))
+    }
+    site.write(notebooks | {"content/held.py": HELD, "content/m.py": MODULE, "content/index.md": f"# All\n\n{shown}"})
+    site.write({"explorable.toml": 'pages = ["index.md", "a.ipynb", "b.ipynb"]'})
+    variables = {"GATE": str(tmp_path / "never"), "EXPLORABLE_START_METHOD": start}
+    with serving(site, env=variables) as server, browser.new_page(viewport={"width": 1280, "height": 2000}) as page:
+        page.goto(server.url)
+        printed = page.locator('figure[data-state="ready"] pre')
+        expect(printed).to_have_text(["is 23 3.0", "is 203 3.0", "is 4"], timeout=90_000)  # the cell ran it once
+        for slider in page.locator('input[name="n"]').all():
+            slider.fill("3")
+        expect(printed).to_have_text(["is 33 3.0", "is 303 3.0", "is 9"], timeout=30_000)
+        assert not site.dist.exists()

@@ -104,6 +104,11 @@ def test_frames_come_on_demand_while_a_step_hangs_and_the_fix_recovers(counting,
         assert counting.tallied() == dict.fromkeys(["s1", "s2", "s3", "s30", "s36", "s40"], 1)
         assert snapshot(counting.dist) == built
 
+        with page.expect_request("**/*-2.json"):
+            page.locator('input[name="k"]').fill("2")  # onto the setting that hangs
+        page.locator('input[name="k"]').fill("9")
+        value.get_by_text("110").wait_for(timeout=20_000)
+
         server.save(lambda: counting.edit("content/m.py", "while k == 3: time.sleep(0.05)", "time.sleep(0)"))
         server.settle()
         page.locator("[data-state=ready]:not([data-provisional])").wait_for()

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, NoReturn
 
-from explorable.cache.inputs import Present
 from explorable.cache.observer import Observer
 from explorable.errors import SiteError
 from explorable.frames.catalog import Catalog, FigureSpec, Packed
@@ -16,10 +15,12 @@ from explorable.load.figures import LoadedFigure
 from explorable.load.graph import Graph
 from explorable.model.steps import AnyStep
 from explorable.notebooks.calls import Call
+from explorable.notebooks.guard import Guard
 from explorable.notebooks.kernel import Kernel
 from explorable.notebooks.results import Defined, Order
-from explorable.notebooks.runners import Forks, Guard
+from explorable.notebooks.runners import Copies, Forks
 from explorable.notebooks.sweeping import Sweeper
+from explorable.outputs.pyplot import PyplotState
 from explorable.sweep.gather import find_packed, with_outputs_shown
 from explorable.sweep.jobs import Job
 from explorable.sweep.local import can_fork
@@ -28,8 +29,8 @@ from explorable.sweep.questions import Glimpse, Spellings, Unavailable
 from explorable.sweep.tasks import Outcome, Task
 
 
-class _Keeper:
-    """A fork that keeps the notebook as it stood at one figure's cell, while the later cells run."""
+class _Fork:
+    """Keeps the notebook as it stood at one figure's cell, while the later cells run."""
 
     def __init__(self, guard: Guard, observer: Observer) -> None:
         (their_tasks, tasks), (outcomes, their_outcomes) = os.pipe(), os.pipe()
@@ -49,19 +50,38 @@ class _Keeper:
         finally:
             os._exit(0)
 
-    def record(self, job: Job, setting: Setting) -> bytes:
-        """What feeds the step is computed afresh."""
-        number = job.run_grid.number(setting)
-        feeders = [0] * len(job.feeders)
-        task = Task(job.step.id, ["frames"], [job.run_grid.setting(number)], [feeders], [b""], longest=0)
+    def perform(self, task: Task) -> Outcome:
         pickle.dump(task, self._tasks)
         self._tasks.flush()
         outcome: Outcome = pickle.load(self._outcomes)
-        if outcome.mistakes:
-            raise SiteError.of(outcome.mistakes)
-        if outcome.died:
+        return outcome
+
+
+class _Snapshot:
+    """Does the same where no fork is safe, with copies of all that the figure's functions reach."""
+
+    def __init__(self, guard: Guard, observer: Observer) -> None:
+        self._copies, self._plotting = Copies(guard, observer), PyplotState()
+        self._plotting.restore()
+
+    def perform(self, task: Task) -> Outcome:
+        if not self._copies.can_go_back:
             raise Unavailable
-        return outcome.results["frames"][job.keys_of_run(number).index(job.key(setting))]
+        self._copies.go_back()
+        self._plotting.restore()
+        return self._copies.submit(task).result()
+
+
+def _record(keeper: _Fork | _Snapshot, job: Job, setting: Setting) -> bytes:
+    """What feeds the step is computed afresh."""
+    number = job.run_grid.number(setting)
+    feeders = [0] * len(job.feeders)
+    outcome = keeper.perform(Task(job.step.id, ["frames"], [job.run_grid.setting(number)], [feeders], [b""], longest=0))
+    if outcome.mistakes:
+        raise SiteError.of(outcome.mistakes)
+    if outcome.died:
+        raise Unavailable
+    return outcome.results["frames"][job.keys_of_run(number).index(job.key(setting))]
 
 
 @dataclass
@@ -69,7 +89,7 @@ class _Kept:
     spec: FigureSpec
     jobs: list[Job]
     whole: list[Packed | None]  # the steps that the cache has in full
-    keeper: _Keeper | None
+    keeper: _Fork | _Snapshot | None
 
 
 @dataclass
@@ -82,9 +102,8 @@ class _Keeping(Sweeper):
         whole = [find_packed(job, self.order.cache / "frames")[1] if job.done else None for job in listed]
         if all(whole):
             self.catalog.figures[figure.id] = with_outputs_shown(replace(figure.spec, steps=list(filter(None, whole))))
-        elif not can_fork():
-            raise Unavailable
-        self.kept[figure.id] = _Kept(figure.spec, listed, whole, None if all(whole) else _Keeper(guard, self.observer))
+        keeper = None if all(whole) else (_Fork if can_fork() else _Snapshot)(guard, self.observer)
+        self.kept[figure.id] = _Kept(figure.spec, listed, whole, keeper)
         self.catalog.controls |= {control.id: control for control in figure.spec.controls}
 
     def tidy(self) -> None:
@@ -94,7 +113,7 @@ class _Keeping(Sweeper):
 class NotebookPreviewer:
     """Answers the same questions as the previewer of modules."""
 
-    def __init__(self, order: Order, scratch: Path, present: Present) -> None:
+    def __init__(self, order: Order, scratch: Path) -> None:
         os.chdir(order.notebook.path.parent)
         self._scratch = scratch
         kernel = Kernel(order, None, _Keeping, scratch)
@@ -126,6 +145,6 @@ class NotebookPreviewer:
 
     def _packed(self, kept: _Kept, job: Job, setting: Setting) -> Packed:
         assert kept.keeper
-        record = kept.keeper.record(job, setting)
+        record = _record(kept.keeper, job, setting)
         folder = self._scratch / f"{job.step.serial}-{job.grid.number(setting)}"
         return pack(job.step.name, job.grid, lambda: [record], folder)

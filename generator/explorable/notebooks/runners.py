@@ -10,95 +10,71 @@ import traceback
 import warnings
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, NoReturn
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, NoReturn
 
-from explorable.cache.fingerprint import DYNAMIC
 from explorable.cache.observer import Observer, WriteRefused
-from explorable.cache.things import UNBOUND, Thing, Things, Variable
-from explorable.load.graph import Graph
+from explorable.cache.things import UNBOUND
 from explorable.load.seeds import rewinder_of_chance
-from explorable.model.steps import AnyStep
-from explorable.notebooks.calls import Call
-from explorable.notebooks.capture import figures_shown
-from explorable.sweep.memos import Memos
+from explorable.notebooks.guard import Guard
 from explorable.sweep.processes import how_it_ended
-from explorable.sweep.state import Originals, RunState
+from explorable.sweep.state import RunState
 from explorable.sweep.tasks import Outcome, Task, perform
 
-SECONDS_FOR_A_FORK = 0.04  # with the copying of the pages that a first run touches
 
+@dataclass
+class _Child:
+    pid: int
+    tasks: IO[bytes]
+    outcomes: IO[bytes]
+    position: mmap.mmap  # of the run that it is in
 
-class Guard:
-    """Knows all that a figure's functions can reach."""
-
-    def __init__(self, graph: Graph, calls: dict[AnyStep, Call], memos: Memos) -> None:
-        self.graph, self._memos = graph, memos
-        self.things = Things(lambda value: False)
-        self._reaches = {step: self._reach(step, calls.get(step)) for step in graph.steps.values()}
-        self.originals = Originals(self._reaches.values(), self.things)
-        reached = [thing for reach in self._reaches.values() for thing in reach]
-        self.sees_all = not any(thing.sealed or thing.names & DYNAMIC for thing in reached)
-
-    def _reach(self, step: AnyStep, call: Call | None) -> list[Thing]:
-        if call is None:  # one of our own figures
-            return self.things.reach(one.function for one in step.lineage)
-        call.figures = _figures_in(self.things.reach([call.function, call.arguments, call.options]))
-        names = ("function", "arguments", "options", "figures")
-        variables = [Variable(f"the {name} of {step.name}", call, name) for name in names]
-        return [Thing(variables=variables), *self.things.reach(variable.get() for variable in variables)]
-
-    def state(self, step: AnyStep) -> RunState:
-        return RunState(self._reaches[step], self.originals, self._memos)
-
-    def digest(self, step: AnyStep) -> str:
-        """Of the values that it reaches, which may come from the clock or the network."""
-        return self.things.digest(*(thing.value for thing in self._reaches[step] if _is_steady(thing)))
-
-
-def _figures_in(things: list[Thing]) -> list[Any]:
-    """Those of the plots shown so far that these values lead to, as a line leads to its figure."""
-    copied: dict[int, Any] = {}
-    for thing in things:
-        if "matplotlib.figure" in thing.modules:
-            with suppress(Exception):
-                copy.deepcopy(thing.value, copied)
-    return [figure for figure in figures_shown if id(figure) in copied]
-
-
-def _is_steady(thing: Thing) -> bool:
-    """A pickled figure or widget holds addresses and ids that differ from run to run."""
-    has_ids = any(module.startswith(("matplotlib.", "ipywidgets.")) for module in thing.modules)
-    return not (thing.leads_to or thing.sealed or has_ids)
+    def end(self) -> int:
+        os.kill(self.pid, signal.SIGKILL)
+        for pipe in (self.tasks, self.outcomes):
+            with suppress(OSError):
+                pipe.close()
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 
 class Forks:
-    """A process for each task. Where a run may change what it reaches, each task is one run."""
+    """A process goes on to another task only if it is seen to have changed nothing. Otherwise each task is one run."""
 
     def __init__(self, guard: Guard, observer: Observer, count: int) -> None:
         self._guard, self._observer, self.slots = guard, observer, count
         self._threads = ThreadPoolExecutor(count)
-        self._children: dict[int, tuple[Task, mmap.mmap]] = {}
+        self._idle: list[_Child] = []
+        self._busy: dict[int, tuple[Task, _Child]] = {}
 
     def submit(self, task: Task) -> Future[Outcome]:
-        reader, writer = os.pipe()
+        child = self._idle.pop() if self._idle else self._fork()
+        self._busy[child.pid] = task, child
+        return self._threads.submit(self._have_performed, child, task)
+
+    def _fork(self) -> _Child:
+        (their_tasks, tasks), (outcomes, their_outcomes) = os.pipe(), os.pipe()
         position = mmap.mmap(-1, 8)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # our threads only wait on pipes
             pid = os.fork()
         if pid == 0:
-            self._in_the_child(task, writer, position)
-        os.close(writer)
-        self._children[pid] = task, position
-        return self._threads.submit(self._collect, pid, reader)
+            os.close(tasks)
+            self._in_the_child(open(their_tasks, "rb"), open(their_outcomes, "wb"), position)  # noqa: SIM115
+        os.close(their_tasks)
+        os.close(their_outcomes)
+        return _Child(pid, open(tasks, "wb"), open(outcomes, "rb"), position)
 
-    def _in_the_child(self, task: Task, writer: int, position: mmap.mmap) -> NoReturn:
+    def _in_the_child(self, tasks: IO[bytes], outcomes: IO[bytes], position: mmap.mmap) -> NoReturn:
         try:
             warnings.simplefilter("ignore")  # each process would give them again
-            with self._observer.watching() as seen:
-                outcome = self._perform(task, position)
-            outcome.seen = seen
-            with open(writer, "wb") as pipe:
-                pickle.dump(outcome, pipe)
-        except WriteRefused:
+            while True:
+                task = pickle.load(tasks)
+                with self._observer.watching() as seen:
+                    outcome = self._perform(task, position)
+                outcome.seen = seen
+                pickle.dump(outcome, outcomes)
+                outcomes.flush()
+        except (WriteRefused, EOFError):
             pass
         except BaseException:
             traceback.print_exc()
@@ -116,29 +92,38 @@ class Forks:
 
         outcome = perform(step, task, around_run)
         started = time.perf_counter()
+        outcome.spent = not task.longest or bool(outcome.mistakes)
         if task.longest and (outcome.runs or not outcome.mistakes) and (changed := state.find_changes()):
-            return Outcome(changed=changed)
-        outcome.overhead = SECONDS_FOR_A_FORK + time.perf_counter() - started
+            return Outcome(changed=changed, spent=True)
+        outcome.overhead = time.perf_counter() - started
         return outcome
 
-    def _collect(self, pid: int, reader: int) -> Outcome:
-        with open(reader, "rb") as pipe:
-            answer = pipe.read()
-        code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        _, position = self._children.pop(pid)
-        if code or not answer:
-            return Outcome(runs=int.from_bytes(position[:]), died=how_it_ended(code))
-        outcome: Outcome = pickle.loads(answer)
+    def _have_performed(self, child: _Child, task: Task) -> Outcome:
+        child.position[:] = bytes(8)
+        try:
+            pickle.dump(task, child.tasks)
+            child.tasks.flush()
+            outcome: Outcome = pickle.load(child.outcomes)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            del self._busy[child.pid]
+            return Outcome(runs=int.from_bytes(child.position[:]), died=how_it_ended(child.end()))
+        del self._busy[child.pid]
+        if outcome.spent:
+            child.end()
+        else:
+            self._idle.append(child)
         return outcome
 
     def under_way(self) -> list[tuple[Task, int]]:
-        return [(task, int.from_bytes(position[:])) for task, position in self._children.copy().values()]
+        return [(task, int.from_bytes(child.position[:])) for task, child in self._busy.copy().values()]
 
     def close(self) -> None:
-        for pid in list(self._children):
+        for pid in list(self._busy):
             with suppress(OSError):
                 os.kill(pid, signal.SIGKILL)
         self._threads.shutdown()
+        while self._idle:
+            self._idle.pop().end()
 
 
 class Copies:
@@ -153,10 +138,21 @@ class Copies:
             with suppress(Exception):
                 if thing.value is not UNBOUND and copy.deepcopy(thing.value) is not thing.value:
                     guard.originals.changing.add(variable.label)
+        self._states = {id: guard.state(step) for id, step in guard.graph.steps.items()}
+
+    @cached_property
+    def can_go_back(self) -> bool:
+        """Ask once the later cells have run. They may have changed a value that was too large to keep a spare of."""
+        return self._guard.sees_all and not self._guard.originals.are_lost()
+
+    def go_back(self) -> None:
+        """To the state that the notebook had when this was made."""
+        for state in self._states.values():
+            state.put_back()
 
     def submit(self, task: Task) -> Future[Outcome]:
         step = self._guard.graph.steps[task.step]
-        state = self._guard.state(step)
+        state = self._states[task.step]
         with self._observer.watching() as seen, warnings.catch_warnings(action="ignore"):
             outcome = perform(step, task, lambda _: state)
         outcome.seen = seen

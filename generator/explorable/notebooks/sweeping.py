@@ -18,8 +18,9 @@ from explorable.load.graph import Graph, admit
 from explorable.model.steps import AnyStep
 from explorable.notebooks.calls import Call
 from explorable.notebooks.dependencies import Dependencies
+from explorable.notebooks.guard import Guard
 from explorable.notebooks.results import Order
-from explorable.notebooks.runners import Copies, Forks, Guard
+from explorable.notebooks.runners import Copies, Forks
 from explorable.sweep.costs import Cost
 from explorable.sweep.gather import gather
 from explorable.sweep.jobs import Job, make_jobs

@@ -48,24 +48,26 @@ def _import_libraries(imports: list[Import]) -> None:
 
 
 def _fork_on_order(orders: socket.socket) -> tuple[IO[bytes], IO[bytes]]:
-    """Returns in each copy. The last one is waited for only now, so that its pid is its own until it is killed."""
-    last = 0
-    while descriptors := socket.recv_fds(orders, 1, 2)[1]:
-        if last:
-            end_session(last)
-            os.waitpid(last, 0)
+    """Returns in each copy. One is waited for only once an order names it, so its pid is its own until it is killed."""
+    copies: set[int] = set()
+    while (order := socket.recv_fds(orders, 2**16, 2))[1]:
+        killed, descriptors = pickle.loads(order[0]), order[1]
+        for pid in killed:
+            copies.remove(pid)
+            os.waitpid(pid, 0)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            last = os.fork()
-        if last == 0:
+            copy = os.fork()
+        if copy == 0:
             os.setsid()
             orders.close()
             for descriptor in descriptors:
                 os.set_inheritable(descriptor, False)
             return open(descriptors[0], "rb"), open(descriptors[1], "wb")
+        copies.add(copy)
         for descriptor in descriptors:
             os.close(descriptor)
-    if last:
-        end_session(last)
+    for pid in copies:
+        end_session(pid)
     os._exit(0)
 
 
@@ -74,14 +76,14 @@ def _answer(pipe: IO[bytes], answers: IO[bytes], variables: dict[str, str]) -> N
     questions = listen(pipe)
     commission: Commission = questions.get()
     previewer: Previewer | None = None
-    method, arguments = "definitions", ()
+    method, arguments = "", ()  # the commission is answered once the author's code has run
     while True:
         try:
             if previewer is None:
                 present = commission.request.present()
                 present.environment = variables
                 previewer = commission.previewer(present) or Previewer(commission, present)
-            answer = getattr(previewer, method)(*arguments)
+            answer = getattr(previewer, method)(*arguments) if method else None
         except SiteError as error:
             answer = error
         except (Exception, WriteRefused):

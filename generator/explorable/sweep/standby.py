@@ -30,7 +30,8 @@ class Line:
     def __init__(self, questions: IO[bytes], answers: IO[bytes], process: "subprocess.Popen[bytes] | None") -> None:
         self._questions, self._answers, self._process = questions, answers, process
         self._closing = threading.Lock()
-        self._pid: int = _receive(answers)
+        self.pid: int = _receive(answers)
+        self.is_closed = False
 
     def ask(self, question: object) -> Any:
         try:
@@ -42,9 +43,9 @@ class Line:
 
     def close(self) -> None:
         with self._closing:
-            if pid := self._pid:
-                self._pid = 0
-                end_session(pid)
+            if not self.is_closed:
+                end_session(self.pid)
+                self.is_closed = True
                 for pipe in (self._questions, self._answers):
                     with suppress(OSError):
                         pipe.close()
@@ -59,6 +60,7 @@ class Standby:
 
     def _start(self) -> None:
         self._forks: bool | None = None
+        self._copies: list[Line] = []
         self._orders, theirs = socket.socketpair()
         with theirs:
             descriptors = [theirs.fileno()] if sys.platform == "linux" else []
@@ -82,7 +84,6 @@ class Standby:
             self._forks = _receive(self._process.stdout)
 
     def take(self) -> Line:
-        """This ends the process that was taken last."""
         self.wait()
         if self._forks:
             return self._fork()
@@ -95,14 +96,19 @@ class Standby:
     def _fork(self) -> Line:
         (their_questions, questions), (answers, their_answers) = os.pipe(), os.pipe()
         pipes = open(questions, "wb"), open(answers, "rb")  # noqa: SIM115
+        killed = [line for line in self._copies if line.is_closed]
+        self._copies = [line for line in self._copies if line not in killed]
         try:
-            socket.send_fds(self._orders, [b"!"], [their_questions, their_answers])
+            socket.send_fds(
+                self._orders, [pickle.dumps([line.pid for line in killed])], [their_questions, their_answers]
+            )
         except OSError:
             raise Unavailable from None
         finally:
             os.close(their_questions)
             os.close(their_answers)
-        return Line(*pipes, None)
+        self._copies.append(Line(*pipes, None))
+        return self._copies[-1]
 
     @property
     def is_alive(self) -> bool:

@@ -46,6 +46,11 @@ class Originals:
     def has_spare(self, variable: Variable) -> bool:
         return self.held[variable] in self._spares
 
+    def are_lost(self) -> bool:
+        """Whether a value that has no spare has been changed in place."""
+        unspared = [thing for thing in set(self.held.values()) if thing.is_data and thing not in self._spares]
+        return any(contents_of(thing.value).digest != thing.digest for thing in unspared)
+
     def bind_copies(self, variables: list[Variable]) -> None:
         """Made together, so that two variables that share an object still do."""
         shared = _never_copied()
@@ -80,6 +85,9 @@ class RunState:
                 memo.clear()
 
     def __exit__(self, *_: object) -> None:
+        self.put_back()
+
+    def put_back(self) -> None:
         for variable, value in self._values.items():
             if variable.get() is not value:
                 self.rebound.add(variable.label)

@@ -100,4 +100,4 @@ class Builder:
         except Exception:
             error = traceback.format_exc()
         self._status.ended(edition, files_edition, error)
-        self._previews.stop_if_needless()
+        self._previews.sessions.stop_needless()

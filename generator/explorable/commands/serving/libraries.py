@@ -6,17 +6,13 @@ from collections.abc import Callable
 from explorable.cache.inputs import Input, stamp
 from explorable.config import Site
 from explorable.load.libraries import installed_digest
-from explorable.load.module_names import Import, early_imports
+from explorable.load.module_names import Import
 from explorable.sweep.questions import Unavailable
 from explorable.sweep.standby import Line, Standby
 
 
-def _imports_of_modules(site: Site) -> list[Import]:
-    return early_imports(site.content.rglob("*.py"))
-
-
 class Libraries:
-    def __init__(self, site: Site, imports: Callable[[Site], list[Import]] = _imports_of_modules) -> None:
+    def __init__(self, site: Site, imports: Callable[[Site], list[Import]]) -> None:
         self._imports = imports
         self._lock = threading.Lock()
         self._installed = _set_up(site)

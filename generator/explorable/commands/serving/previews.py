@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from explorable.commands.serving.drafts import ON_DEMAND, Draft, Drafter, TryAgain
-from explorable.commands.serving.libraries import Libraries
 from explorable.commands.serving.looks import look_of
 from explorable.commands.serving.makers import SharedMakers
-from explorable.commands.serving.notebook_previews import NotebookPreviews
 from explorable.commands.serving.session import Session, Urgency
+from explorable.commands.serving.sessions import Sessions
 from explorable.commands.serving.status import LONGEST_POLL, Status
 from explorable.config import Site, open_site
 from explorable.errors import Mistakes, SiteError
@@ -27,8 +26,7 @@ from explorable.notebooks.running import listed_notebooks
 from explorable.pages.layout import Layout
 from explorable.pages.sources import PageSource, read_pages
 from explorable.publish.outputs import content_of
-from explorable.sweep.questions import ONE_FRAME, Commission, Glimpse, Spellings, Unavailable
-from explorable.sweep.request import Request
+from explorable.sweep.questions import ONE_FRAME, Glimpse, Spellings, Unavailable
 
 GRACE = 0.4  # the seconds that figures in view wait for the rest of their page, which saves a second reload
 RELOAD = 0.4  # what a browser then takes
@@ -54,15 +52,12 @@ class View:
 class Previews:
     def __init__(self, site: Site, scratch: Path, status: Status, makers: SharedMakers) -> None:
         self._root, self._scratch, self._status, self._makers = site.root, scratch, status, makers
-        self._libraries = Libraries(site)
-        self._notebooks = NotebookPreviews(scratch)
+        self.sessions = Sessions(site, scratch, status)
         self._drafter = Drafter(scratch)
-        self._lock = threading.RLock()
         self._views: dict[tuple[str, Spellings], View] = {}
         self._open_pages: dict[str, float] = {}  # with when a tab last asked about each
         self._shown = threading.Event()
         self._shown.set()
-        self.session: Session | None = None
 
     def warm_up(self) -> None:
         with suppress(SiteError, OSError):  # the build reports it
@@ -71,13 +66,7 @@ class Previews:
             self._drafter.sketch_all(site, pages)
 
     def keep_libraries_current(self) -> None:
-        site = open_site(self._root, Mistakes())
-        self._libraries.keep_current(site)
-        self._notebooks.keep_libraries_current(site)
-
-    @property
-    def sessions(self) -> list[Session]:
-        return [session for session in (self.session, self._notebooks.session) if session]
+        self.sessions.keep_libraries_current(open_site(self._root, Mistakes()))
 
     def note_build(self, layout: Layout) -> None:
         self._drafter.note_build(layout)
@@ -88,48 +77,28 @@ class Previews:
         self._open_pages = others | {path: now}
 
     def restart(self, saved: set[Path]) -> None:
-        """Import the saved modules and those of the open pages, whether or not a tab asks: a typo shows at once."""
-        with self._lock:
-            if self.session and self.session.edition != self._status.python_edition:
-                self._stop()
+        """Run what was saved and what the open pages use, whether or not a tab asks: a typo shows at once."""
+        self.sessions.stop_needless()
         with suppress(Exception):  # the build will say what is wrong
             site, pages = self._read()
             if any(file.suffix != ".py" for file in saved):
-                self._libraries.keep_current(site)
+                self.sessions.keep_libraries_current(site)
             watched = [page for page in pages if page.path in self._open_pages]
-            notebooks = listed_notebooks(site, Mistakes())
-            open_ones = [one for one in notebooks if f"{one.page}.html" in self._open_pages]
-            for notebook in [*(one for one in notebooks if one.path in saved), *open_ones][:1]:
-                if notebook in open_ones:
-                    self._shown.clear()
-                self._notebook_session(site, notebook)
             references = {one for page in watched for one in self._drafter.references(site, page)}
-            edited = {module_name(file, site.content, site.groups) for file in saved & {*site.sources(".py")}}
-            if modules := edited | _modules_of(references, site):
-                if watched:
-                    self._shown.clear()
-                self._session_for(site, modules)
+            modules, notebooks = _modules_of(references, site), _notebooks_of(references, watched, site)
+            if modules or notebooks:
+                self._shown.clear()
+            modules |= {module_name(file, site.content, site.groups) for file in saved & {*site.sources(".py")}}
+            notebooks += [one for one in listed_notebooks(site, Mistakes()) if one.path in saved][:1]
+            self._sessions_for(site, modules, notebooks)
 
     def wait_until_shown(self, seconds: float) -> None:
         if not self._shown.is_set() and self._shown.wait(seconds):
             time.sleep(RELOAD)
         self._shown.set()
 
-    def stop_if_needless(self) -> None:
-        with self._lock:
-            if not self._status.needs_preview:
-                self._stop()
-                self._notebooks.stop()
-
-    def _stop(self) -> None:
-        with self._lock:
-            if self.session:
-                self.session.close()
-
     def close(self) -> None:
-        self._stop()
-        self._libraries.close()
-        self._notebooks.close()
+        self.sessions.close()
 
     def view(self, path: str, spellings: Spellings, first: set[str] | None, patience: float | None) -> View | None:
         """Waits for the figures in `first`, or else for all, but no longer than `patience`."""
@@ -165,7 +134,7 @@ class Previews:
         return None
 
     def _chunk(self, figure: str, edition: str, step: int, setting: int) -> bytes | None:
-        owners = [session for session in self.sessions if not session.modules.isdisjoint(_beginnings({figure}))]
+        owners = [session for session in self.sessions.latest if not session.modules.isdisjoint(_beginnings({figure}))]
         for session in (session for session in owners if self._status.name_of(session.edition) == edition):
             try:
                 return session.chunk(figure, step, setting).result()
@@ -180,34 +149,10 @@ class Previews:
         notebooks = [page_of(notebook, site, []) for notebook in listed_notebooks(site, Mistakes())]
         return site, read_pages(site, Mistakes(), notebooks)
 
-    def _session_for(self, site: Site, modules: set[str]) -> Session:
-        with self._lock:
-            session, edition = self.session, self._status.python_edition
-            if session and session.edition == edition and not session.is_closed:
-                if modules <= session.modules:
-                    return session
-                modules = modules | session.modules
-            self._stop()
-            request = Request(site, site.cache, site.root / "dist")
-            commission = Commission(request, frozenset(modules), self._scratch)
-            session = self.session = Session(commission, self._libraries.take, edition)
-            session.definitions.add_done_callback(lambda answer: self._report_mistakes(answer, edition))
-            return session
-
-    def _notebook_session(self, site: Site, notebook: Notebook) -> Session:
-        before, edition = self._notebooks.session, self._status.python_edition
-        session = self._notebooks.session_for(site, notebook, edition)
-        if session is not before:
-            session.definitions.add_done_callback(lambda answer: self._report_mistakes(answer, edition))
-        return session
-
-    def _report_mistakes(self, answer: Future[tuple[Catalog, set[str]]], edition: int) -> None:
-        try:
-            with suppress(Unavailable):
-                answer.result()[0].mistakes.raise_if_any()
-        except SiteError as error:
-            if edition == self._status.python_edition:
-                self._status.found(self._status.edition, str(error))
+    def _sessions_for(self, site: Site, modules: set[str], notebooks: list[Notebook]) -> list[Session]:
+        """Those of the notebooks come first, in their order."""
+        sessions = [self.sessions.of_notebook(site, notebook) for notebook in notebooks]
+        return [*sessions, self.sessions.of_modules(site, modules)] if modules else sessions
 
     def _make_view(
         self, path: str, spellings: Spellings, first: set[str] | None, deadline: float | None, edition: int
@@ -218,26 +163,17 @@ class Previews:
         if page is None:
             raise Unavailable
         references = self._drafter.references(site, page)
-        defined = Catalog()
-        futures: dict[str, Future[Glimpse]] = {}
-        modules, notebooks = _modules_of(references, site), listed_notebooks(site, Mistakes())
-        used = [one for one in notebooks if one.module in _beginnings(references) or one.file == page.file]
-        if len(used) + bool(modules) > 1:  # one process cannot give all that it needs
-            raise Unavailable
-        if used:
-            session = self._notebook_session(site, used[0])
-            ran = session.definitions.result(_left(deadline))[0]
-            if page.notebook and isinstance(ran, Defined):
-                number, page = pages.index(page), page_of(used[0], site, ran.parts)
-                pages[number] = page
-            defined, futures = _ask_for(session, self._drafter.references(site, page), spellings, first, deadline)
-        elif modules:
-            session = self._session_for(site, modules)
-            try:
-                defined, futures = _ask_for(session, references, spellings, first, deadline)
-            finally:
-                if session is not self.session:  # another page has needed more modules
-                    raise TryAgain
+        notebooks = _notebooks_of(references, [page], site)
+        sessions = self._sessions_for(site, _modules_of(references, site), notebooks)
+        try:
+            for notebook, session in zip(notebooks, sessions, strict=False):
+                if notebook.file == page.file and isinstance(ran := _definitions(session, deadline)[0], Defined):
+                    number = pages.index(page)
+                    page = pages[number] = page_of(notebook, site, ran.parts)
+            defined, futures = _ask_for(sessions, self._drafter.references(site, page), spellings, first, deadline)
+        finally:
+            if any(session.is_closed for session in sessions):  # another page has needed more modules
+                raise TryAgain
         pending = [id for id, future in futures.items() if not future.done()]
         glimpses = {id: None if id in pending else _arrived(future) for id, future in futures.items()}
         partial = [id for id, glimpse in glimpses.items() if glimpse and glimpse.partial]
@@ -257,6 +193,11 @@ def _modules_of(references: set[str] | frozenset[str], site: Site) -> set[str]:
     return names & _beginnings(references)
 
 
+def _notebooks_of(references: set[str] | frozenset[str], pages: list[PageSource], site: Site) -> list[Notebook]:
+    files, owners = {page.file for page in pages}, _beginnings(references)
+    return [one for one in listed_notebooks(site, Mistakes()) if one.module in owners or one.file in files]
+
+
 def _beginnings(references: set[str] | frozenset[str]) -> set[str]:
     """a, a.b and a.b.c, for a.b.c."""
     dotted = [reference.split(".") for reference in references]
@@ -267,15 +208,29 @@ def _left(deadline: float | None) -> float | None:
     return None if deadline is None else max(0, deadline - time.monotonic())
 
 
-def _ask_for(
-    session: Session, references: frozenset[str], spellings: Spellings, first: set[str] | None, deadline: float | None
-) -> tuple[Catalog, dict[str, Future[Glimpse]]]:
+def _definitions(session: Session, deadline: float | None) -> tuple[Catalog, set[str]]:
     defined, ids = session.definitions.result(_left(deadline))
     defined.mistakes.raise_if_any()
-    wanted = sorted(ids & _beginnings(references))
-    urgent = [id for id in wanted if first is None or id in first]
-    futures = {id: session.glimpse(id, spellings, Urgency.IN_VIEW) for id in urgent}
-    futures |= {id: session.glimpse(id, spellings, Urgency.ON_THE_PAGE) for id in wanted if id not in futures}
+    return defined, ids
+
+
+def _ask_for(
+    sessions: list[Session],
+    references: frozenset[str],
+    spellings: Spellings,
+    first: set[str] | None,
+    deadline: float | None,
+) -> tuple[Catalog, dict[str, Future[Glimpse]]]:
+    defined = Catalog()
+    owners: dict[str, Session] = {}
+    for session in sessions:
+        own, ids = _definitions(session, deadline)
+        defined.controls |= own.controls
+        defined.steps |= own.steps
+        owners |= dict.fromkeys(sorted(ids & _beginnings(references)), session)
+    urgent = [id for id in owners if first is None or id in first]
+    futures = {id: owners[id].glimpse(id, spellings, Urgency.IN_VIEW) for id in urgent}
+    futures |= {id: owners[id].glimpse(id, spellings, Urgency.ON_THE_PAGE) for id in owners if id not in futures}
     wait([futures[id] for id in urgent], _left(deadline), "FIRST_EXCEPTION")
     wait(futures.values(), GRACE)
     return defined, futures

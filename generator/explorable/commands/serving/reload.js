@@ -9,6 +9,7 @@
   let asking = new AbortController();
   let leaving = false;
 
+  const LONGEST_WAIT = 1500; // for a frame that may hang. The server gives it up when the next is asked for
   const placeKey = `explorable:scroll:${location.pathname}`;
   const panel = document.createElement("div");
   const [progress, bar, caveat, mistakes] = ["p", "progress", "p", "pre"].map((tag) => document.createElement(tag));
@@ -124,7 +125,8 @@
       const turn = ++queue.turn;
       // Without the runtime's time limit, which a slow step would pass.
       const response = queue.free.then(() => (turn === queue.turn ? plainFetch(url) : Promise.reject(new Error())));
-      queue.free = response.catch(() => {});
+      const waited = queue.free.then(() => new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT)));
+      queue.free = Promise.race([response.catch(() => {}), waited]);
       return response;
     };
   }

@@ -90,7 +90,7 @@ class Watcher:
         return {input.subject for input, was in before.items() if self._polled[input] != was}
 
     def _sort(self, paths: set[str]) -> None:
-        sessions = self._previews.sessions
+        sessions = self._previews.sessions.latest
         for session in sessions:
             self._written = self._written | {p: max(t, self._written.get(p, 0)) for p, t in session.written.items()}
         if self._builder.is_running or any(session.is_busy for session in sessions):
