@@ -4,7 +4,9 @@ import json
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 
+from explorable.cache.pickling import contents_of
 from support.sites import snapshot
 
 pytestmark = pytest.mark.slow
@@ -135,3 +137,11 @@ def test_a_memo_that_nothing_changes_is_worked_out_once(counting):
     """})  # fmt: skip
     assert "Steps change" not in counting.run("build", "--jobs", "1").stderr
     assert counting.tallied() == {"table": 1}
+
+
+def test_a_plot_counts_as_changed_only_when_it_has():
+    figure = Figure()
+    axes = figure.subplots()
+    digests = [contents_of(figure).digest, contents_of(figure).digest]
+    axes.set_title("Changed")
+    assert digests[0] == digests[1] != contents_of(figure).digest

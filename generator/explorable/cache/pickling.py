@@ -159,6 +159,8 @@ def _stand_in(value: Any) -> tuple[Any, ...] | None:
         return ("log", value.name)
     if value is os.environ:
         return ("environment",)  # the observer sees what is read from it
+    if type(value).__name__ == "CallbackRegistry" and type(value).__module__ == "matplotlib.cbook":
+        return ("callbacks",)  # it counts up each time that it is pickled, so every plot would seem to change
     if type(value).__name__ in ("lock", "RLock", "_tuplegetter", "member_descriptor"):
         return (type(value).__name__,)
     return None

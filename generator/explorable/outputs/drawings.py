@@ -17,6 +17,7 @@ from explorable.outputs.shading import DARKEST_DATA, FAINT_IMAGE, Role, shade
 
 PIXELS_A_POINT = 100 / 72  # as Matplotlib and Jupyter show a figure
 SMALLEST_CRISP = 2  # points. Smaller pixels are blended, as Matplotlib blends them
+_PATH = '<path d="'
 _LABEL = re.compile(r"<!-- (.*?) -->\s*<g", re.DOTALL)
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _GUIDES = ("matplotlib.axis", "axis3d", "pane3d", "grid3d", "guide")
@@ -24,9 +25,7 @@ _FIELDS = ("QuadMesh", "QuadContourSet", "TriContourSet", "PolyQuadMesh")
 
 
 def drawing_node(svg: str) -> Node:
-    # Letters are drawn as shapes, and only a comment says what they spell.
-    svg = _LABEL.sub(lambda found: '<g data-text="{}"'.format(found[1].replace('"', "&quot;")), svg)
-    root: Any = clean(ElementTree.fromstring(_UNPRINTABLE.sub("", svg)))[0]
+    root: Any = clean(_parsed(svg))[0]
     width, height = map(float, root[1]["viewBox"].split()[2:])
     shapes = _take_definitions(root)
     box = view_box(root, shapes, width, height)
@@ -40,6 +39,20 @@ def drawing_node(svg: str) -> Node:
     root[1] = {"viewBox": box, "width": shown[0], "height": shown[1], "stroke-linejoin": "round"}
     root[1] |= {} if follows_theme else {"class": CARD}
     return list(root)
+
+
+def _parsed(svg: str) -> ElementTree.Element:
+    """Paths are most of the text and hold no markup, so they go round the parser. In a label, < is escaped."""
+    opening, *rests = svg.split(_PATH)
+    parts = [rest.partition('"') for rest in rests]
+    svg = opening + "".join(f'{_PATH}{number}"{after}' for number, (_, _, after) in enumerate(parts))
+    # Letters are drawn as shapes, and only a comment says what they spell.
+    svg = _LABEL.sub(lambda found: '<g data-text="{}"'.format(found[1].replace('"', "&quot;")), svg)
+    root = ElementTree.fromstring(_UNPRINTABLE.sub("", svg))
+    for element in root.iterfind(".//*[@d]"):
+        if (number := element.attrib["d"]).isdigit():
+            element.set("d", parts[int(number)][0])
+    return root
 
 
 def _take_definitions(root: Node) -> dict[str, Node]:

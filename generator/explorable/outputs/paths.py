@@ -30,7 +30,8 @@ def _subpath(part: str) -> str:
     if "C" in part or "Q" in part or part.count("L") < 12 or "L" in part.partition("z")[2]:
         rounded = _NUMBER.sub(lambda found: number(found[0]), " ".join(part.split()))
         return "M" + re.sub(r" ?([A-Za-z]) ?| (?=-)", lambda found: found[1] or "", rounded)
-    points = np.array(part.replace("L", " ").replace("z", " ").split(), dtype=float).reshape(-1, 2)
+    numbers = ",".join(part.replace("L", "").replace("z", "").split())
+    points = np.array(orjson.loads(f"[{numbers}]"), dtype=float).reshape(-1, 2)
     tenths = np.rint(points * 10)  # rounded before they are subtracted, so that no error adds up
     steps = np.diff(tenths, axis=0)
     moves = steps[steps.any(axis=1)] if steps.any() else steps[:1]

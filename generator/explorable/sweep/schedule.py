@@ -60,7 +60,8 @@ def sweep(
 
 
 def _task_seconds(job: Job) -> float:
-    return max(TASK_SECONDS, 10 * job.overhead)
+    """Long enough to hide the look for changes that follows it."""
+    return max(TASK_SECONDS, 10 * job.overhead, min(40 * job.overhead, 2))
 
 
 def _batch_length(job: Job, slots: int) -> int:
