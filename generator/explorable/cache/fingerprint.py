@@ -22,7 +22,7 @@ from explorable.load.graph import Graph
 from explorable.load.libraries import generator_digest
 from explorable.load.modules import is_local_module, local_sources
 from explorable.model.controls import Control
-from explorable.model.figures import Figure
+from explorable.model.figures import Claim, Figure
 from explorable.model.steps import AnyStep
 
 # The parts that a stored result depends on.
@@ -33,6 +33,8 @@ DYNAMIC = {"globals()", "eval()", "exec()", "__import__()", "import_module", "mo
 # and with these it can read the source itself, or what is only kept as text.
 INTROSPECTION = {"__doc__", "getdoc", "help()", "render_doc", "getsource", "getsourcelines", "getcomments", "__code__"}
 INTROSPECTION |= {"__annotations__", "get_type_hints", "get_annotations", "signature", "getfullargspec"}
+# With these it can read how a figure is drawn.
+DRAWING = {"panels", "alt", "readouts", "theme", "tolerance", "listed_controls", "getattr()", "vars()", "__dict__"}
 
 
 @dataclass
@@ -94,8 +96,24 @@ class Code:
         whole = {"its arguments": digest(step.id, step.__name__, repr(wiring), step.over.id if step.over else "")}
         if step.over:
             whole[f"the values of {step.over.name}"] = self.things.digest(step.over.values, step.over.spec.offers)
-        whole |= self._indirect(self.reach(step))
-        homes = {getattr(thing.value, "__module__", "") for thing in self.reach(step) if thing.label}
+        unnamed, statements = self._unnamed(self.reach(step))
+        whole |= unnamed
+        return Fingerprint(digest(self.things.digest(step.function), *whole.values()), parts | whole, statements)
+
+    def of_claims(self, claims: list[Claim]) -> str:
+        """Empty if they might look at what a fingerprint is blind to."""
+        functions = [claim.function for claim in claims]
+        with suppress(Exception):  # it is for the claim to fail
+            things = self.things.reach(functions)
+            is_open = any(one.sealed or is_local_module(one.value) for one in things)
+            if not is_open and not any(one.names & (DYNAMIC | INTROSPECTION | DRAWING) for one in things):
+                return digest(self.things.digest(*functions), *self._unnamed(things)[0].values())
+        return ""
+
+    def _unnamed(self, things: list[Thing]) -> tuple[dict[str, str], list[Statement]]:
+        """The parts that count for code that reaches these things, although it does not name them."""
+        whole = self._indirect(things)
+        homes = {getattr(thing.value, "__module__", "") for thing in things if thing.label}
         statements = self.statements.unnamed(homes)
         for one in statements:
             values = [value for value in one.values() if not _is_drawing(value) and not _is_whole_module(value)]
@@ -104,7 +122,7 @@ class Code:
         if os.path.isfile("matplotlibrc"):  # it is read once, by whichever code first imports Matplotlib
             whole["matplotlibrc"] = digest(read_file("matplotlibrc"))
         whole["Python or explorable"] = digest(sys.version, os.getcwd(), generator_digest(*COMPUTING))
-        return Fingerprint(digest(self.things.digest(step.function), *whole.values()), parts | whole, statements)
+        return whole, statements
 
     def _indirect(self, things: list[Thing]) -> dict[str, str]:
         names = {name for thing in things for name in thing.names}

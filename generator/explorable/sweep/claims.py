@@ -1,5 +1,6 @@
 """Tests the author's claims against the frames that were just swept."""
 
+from functools import cache
 from typing import Any
 
 from explorable.errors import SiteError
@@ -21,17 +22,23 @@ class _Swept:
 
     def __init__(self, graph: Graph, catalog: Catalog) -> None:
         self._figures = graph.figures
-        self._frames = {id: Frames.of(spec) for id, spec in catalog.figures.items()}
+        self._specs = catalog.figures
+        self._frames = cache(lambda id: Frames.of(catalog.figures[id]))
         self._otherwise = current_host()
+        self.asked_for: set[str] = set()
+        self.is_all_it_saw = True
 
     def frame(self, figure: Figure, values: dict[str, Any]) -> dict[str, Any]:
         if figure.id not in self._figures or self._figures[figure.id].steps is not figure.steps:
+            self.is_all_it_saw = False
             return self._otherwise.frame(figure, values)
-        if figure.id not in self._frames:
+        if figure.id not in self._specs:
             raise _AlreadyReported
-        return self._frames[figure.id].at(self._figures[figure.id].setting(values))
+        self.asked_for.add(figure.id)
+        return self._frames(figure.id).at(self._figures[figure.id].setting(values))
 
     def html(self, figure: Figure) -> str:
+        self.is_all_it_saw = False
         return self._otherwise.html(figure)
 
     def display(self, figure: Figure) -> None:
@@ -41,12 +48,16 @@ class _Swept:
         pass
 
 
-def try_claims(graph: Graph, catalog: Catalog) -> None:
-    with hosted_by(_Swept(graph, catalog)):
-        for claim in graph.claims:
+def try_claims(claims: list[Claim], graph: Graph, catalog: Catalog) -> set[str] | None:
+    """The ids of the figures that they looked at, if all held, and they asked for nothing but swept frames."""
+    swept, tested, mistakes = _Swept(graph, catalog), catalog.claims, len(catalog.mistakes)
+    with hosted_by(swept):
+        for claim in claims:
             neighbours = [found for found in claim.in_reach().values() if found.id and found.home is claim.home]
             if not any(catalog.is_broken(found.id) for found in neighbours):
                 _try(claim, catalog)
+    all_held = catalog.claims - tested == len(claims) and len(catalog.mistakes) == mistakes
+    return swept.asked_for if all_held and swept.is_all_it_saw else None
 
 
 def _try(claim: Claim, catalog: Catalog) -> None:

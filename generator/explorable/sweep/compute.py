@@ -16,7 +16,6 @@ from explorable.frames.catalog import Catalog
 from explorable.load.graph import Graph
 from explorable.load.libraries import versions
 from explorable.load.modules import imported_packages
-from explorable.sweep.claims import try_claims
 from explorable.sweep.costs import Cost, estimate
 from explorable.sweep.errands import answer
 from explorable.sweep.gather import gather
@@ -30,6 +29,7 @@ from explorable.sweep.reuse import NeedsAllModules, Reuse
 from explorable.sweep.runner import Runner, briefing_for
 from explorable.sweep.schedule import Executor, sweep
 from explorable.sweep.tasks import Outcome
+from explorable.sweep.verdicts import Verdicts
 
 SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -63,7 +63,7 @@ class Computation:
         self.ledger.close()
         self._report("Testing the claims")
         if claims := self.reuse.claims_to_test(self.graph):
-            self._by_claims = self.runner.observe(lambda: try_claims(replace(self.graph, claims=claims), catalog))
+            self._by_claims = Verdicts(self.cache, self.runner, self.ledger, catalog).test(self.graph, claims)
         catalog.libraries = versions(imported_packages())
         catalog.disturbed = self.ledger.disturbed
         self._report("Writing the site")

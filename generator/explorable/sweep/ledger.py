@@ -133,6 +133,15 @@ class Ledger:
                 return None
         return {one: state for one, state in states.items() if one.kind != "code"}
 
+    def grounds(self, seen: Seen) -> States | None:
+        """All that a run in this process rests on, apart from its code. None unless all of that is known."""
+        states, moved = self._present.settled(self._for_all | self._at_import | seen.inputs)
+        is_known = not (moved or seen.unseen or seen.written or any(one.kind == "code" for one in states))
+        return states if is_known else None
+
+    def still_holds(self, states: States) -> bool:
+        return self._present.first_change(states) is None
+
     def folder_of(self, step: AnyStep) -> Path:
         return self.entries[step].version.folder
 
