@@ -12,7 +12,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from explorable.frames.catalog import Json, PanelSpec, Source
+import orjson
+
+from explorable.digests import digest
+from explorable.frames.catalog import FigureSpec, Json, PanelSpec, Source
+from explorable.frames.reader import manifest
 from explorable.frames.values import Values
 
 SITE_ROOT = "\0root/"  # in a poster's addresses, until a page says where that is
@@ -78,6 +82,12 @@ class PanelMaker(Protocol):
 
     def script(self, panels: list[Panel]) -> bytes:
         """The library that the browser needs for these panels."""
+
+
+def surroundings(figure: FigureSpec) -> str:
+    """A digest of all that a maker may read of a figure besides its own specs. Its words and other charts are not."""
+    places = [(panel.kind, panel.share, panel.column, panel.sources) for panel in figure.panels]
+    return digest(figure.id, orjson.dumps(manifest(figure) | {"alt": ""}), repr(places))
 
 
 def legal_in_xml(text: str) -> str:

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,16 +13,26 @@ import orjson
 from explorable.cache.store import Memo
 from explorable.digests import digest, short_digest
 from explorable.errors import Mistakes
-from explorable.frames.catalog import Catalog, FigureSpec, Json
+from explorable.frames.catalog import Catalog, FigureSpec, Json, PanelSpec
 from explorable.frames.reader import manifest
 from explorable.frames.values import Values
 from explorable.load.libraries import generator_digest
 from explorable.pages.labels import with_readable_labels
 from explorable.pages.readouts import check_readouts
-from explorable.panels import Panel, PanelMaker, Picture, in_columns
+from explorable.panels import Panel, PanelMaker, Picture, in_columns, surroundings
 from explorable.tex.macros import Macros
 
 T = TypeVar("T")
+
+
+@dataclass
+class _Stack:
+    """The panels of one kind in one column, which are made together."""
+
+    kind: str
+    specs: list[PanelSpec]
+    share: float
+    key: str
 
 
 class Figures:
@@ -39,35 +49,48 @@ class Figures:
         computed = with_readable_labels(computed, mistakes)
         self._memo = Memo(folder / "figures", generator_digest())
         self.macros = macros or {}
+        self._stacks = {id: list(self._stacks_of(figure)) for id, figure in computed.figures.items()}
         self.keys = {id: self._key(figure) for id, figure in computed.figures.items()}
         self.values = cache(lambda id: Values(computed.figures[id]))
         self.runtime_file = cache(self._runtime_file)
         self.panels: dict[str, list[Panel]] = {}
-        for id in computed.figures:
+        for id, figure in computed.figures.items():
             with mistakes.at():
-                self.panels[id] = self._memo.get(f"panels {self.keys[id]}", partial(self._make, id), self._still_valid)
+                self.panels[id] = self._panels_of(figure)
         sound = {id: computed.figures[id] for id in self.panels}
         self.catalog = replace(computed, figures=sound, broken=computed.broken | (self.keys.keys() - sound.keys()))
 
-    def _key(self, figure: FigureSpec) -> str:
-        described = orjson.dumps([manifest(figure), figure.readouts])
-        others = [self._makers[panel.kind].key(panel) for panel in figure.panels]
-        return digest(figure.id, described, repr(figure.panels), *others, repr(self.macros))
-
-    def _make(self, id: str) -> list[Panel]:
-        values = self.values(id)
-        mistakes = Mistakes()
-        check_readouts(values, self.macros, mistakes)
-        row = in_columns(values.figure.panels)
+    def _stacks_of(self, figure: FigureSpec) -> Iterator[_Stack]:
+        row, around = in_columns(figure.panels), surroundings(figure)
         whole_row = sum(column[0].share for column in row)
-        made: dict[str, list[Panel]] = defaultdict(list)
         for column in row:
             for kind in dict.fromkeys(spec.kind for spec in column):
                 specs = [spec for spec in column if spec.kind == kind]
-                with mistakes.at(values.figure.place, f"figure '{id}': "):
-                    made[kind] += self._makers[kind].make(specs, values, column[0].share / whole_row)
+                key = digest(around, repr(specs), *map(self._makers[kind].key, specs))
+                yield _Stack(kind, specs, column[0].share / whole_row, key)
+
+    def _key(self, figure: FigureSpec) -> str:
+        words = orjson.dumps([manifest(figure), figure.readouts])
+        return digest(figure.id, words, *(stack.key for stack in self._stacks[figure.id]), repr(self.macros))
+
+    def _panels_of(self, figure: FigureSpec) -> list[Panel]:
+        id, mistakes = figure.id, Mistakes()
+        with mistakes.at():
+            self.remember(id, "readouts", partial(self._check_readouts, id))
+        made: dict[str, list[Panel]] = defaultdict(list)
+        for stack in self._stacks[id]:
+            with mistakes.at(figure.place, f"figure '{id}': "):
+                made[stack.kind] += self._memo.get(stack.key, partial(self._make, id, stack), self._still_valid)
         mistakes.raise_if_any()
-        return [replace(made[spec.kind].pop(0), column=spec.column) for spec in values.figure.panels]
+        return [replace(made[spec.kind].pop(0), column=spec.column) for spec in figure.panels]
+
+    def _check_readouts(self, id: str) -> None:
+        mistakes = Mistakes()
+        check_readouts(self.values(id), self.macros, mistakes)
+        mistakes.raise_if_any()
+
+    def _make(self, id: str, stack: _Stack) -> list[Panel]:
+        return self._makers[stack.kind].make(stack.specs, self.values(id), stack.share)
 
     def _still_valid(self, panels: list[Panel]) -> bool:
         return all(self._makers[panel.kind].still_valid(panel) for panel in panels)

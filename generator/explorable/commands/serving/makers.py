@@ -6,20 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import orjson
-
 from explorable.build import panel_makers, warm_up
 from explorable.config import Site
-from explorable.frames.catalog import FigureSpec
-from explorable.frames.reader import manifest
+from explorable.frames.catalog import FigureSpec, PanelSpec
 from explorable.frames.values import Values
 from explorable.pages.figures import Figures
-from explorable.panels import Panel, PanelMaker, Picture
+from explorable.panels import Panel, PanelMaker, Picture, surroundings
 
 
 @dataclass
 class _Made:
     figure: FigureSpec
+    spec: PanelSpec
     key: str  # its maker's
     panel: Panel
 
@@ -59,12 +57,8 @@ class SharedMakers:
         makers, panels = self._own(site), {}
         for id, figure in figures.catalog.figures.items():
             for position, (spec, panel) in enumerate(zip(figure.panels, figures.panels[id], strict=True)):
-                panels[id, position] = _Made(figure, makers[spec.kind].key(spec), panel)
+                panels[id, position] = _Made(figure, spec, makers[spec.kind].key(spec), panel)
         self.panels = panels
-
-
-def _described(figure: FigureSpec) -> tuple[bytes, str]:
-    return orjson.dumps([manifest(figure), figure.readouts]), repr(figure.panels)
 
 
 class _Shared:
@@ -77,19 +71,17 @@ class _Shared:
         places = [
             (figure.id, position) for position, one in enumerate(figure.panels) if any(one is spec for spec in specs)
         ]
-        keys = list(map(self.key, specs))
         with self._shared.lock:
-            if not all(
-                self._holds(remembered.get(place), figure, key) for place, key in zip(places, keys, strict=True)
-            ):
-                for place, key, panel in zip(places, keys, self._maker.make(specs, values, share), strict=True):
-                    remembered[place] = _Made(figure, key, panel)
+            known = [remembered.get(place) for place in places]
+            if not all(self._holds(made, figure, spec) for made, spec in zip(known, specs, strict=True)):
+                for place, spec, panel in zip(places, specs, self._maker.make(specs, values, share), strict=True):
+                    remembered[place] = _Made(figure, spec, self.key(spec), panel)
             return [remembered[place].panel for place in places]
 
-    def _holds(self, made: _Made | None, figure: FigureSpec, key: str) -> bool:
-        if made is None or made.key != key:
+    def _holds(self, made: _Made | None, figure: FigureSpec, spec: PanelSpec) -> bool:
+        if made is None or (repr(made.spec), made.key) != (repr(spec), self.key(spec)):
             return False
-        return _described(made.figure) == _described(figure) and self.still_valid(made.panel)
+        return surroundings(made.figure) == surroundings(figure) and self.still_valid(made.panel)
 
     def key(self, spec: Any) -> str:
         return self._maker.key(spec)
