@@ -1,6 +1,7 @@
 """From a save to its effect, under `serve` in headless Chromium and under `build`."""
 
 import itertools
+import json
 import re
 import shutil
 import statistics
@@ -19,6 +20,21 @@ from measure import EXPLORABLE, clean, megabytes, row, seconds, write_files
 
 REPEATS = 3
 COURSE_FIGURES, FIGURES_OF_A_COPY = 53, 3
+PLOT = """
+import matplotlib.pyplot as plt
+import numpy as np
+from explorable import interact
+
+@interact(frequency=(1, 60))
+def wave(frequency):
+    time = np.linspace(0, 1, 400)
+    plt.plot(time, np.sin(frequency * time))
+    plt.title("Wave 0")
+"""
+_CELL = {"cell_type": "code", "source": PLOT.replace("explorable", "ipywidgets"), "metadata": {}}
+PLOT_CELLS = json.dumps({"nbformat": 4, "cells": [_CELL]})
+SHOWS = """([where, text]) =>
+    [...document.querySelectorAll(where)].some((one) => (one.dataset.text ?? one.textContent).includes(text))"""
 _numbers = itertools.count(int(time.time()) % 10_000 * 100)
 
 
@@ -70,8 +86,7 @@ class Author:
         times = []
         for _ in range(REPEATS):
             started = time.perf_counter()
-            shows = "([where, text]) => [...document.querySelectorAll(where)].some((e) => e.textContent.includes(text))"
-            self.page.wait_for_function(shows, arg=save(), polling=20)
+            self.page.wait_for_function(SHOWS, arg=save(), polling=20)
             times.append(time.perf_counter() - started)
             undo()
             time.sleep(0.5)
@@ -174,8 +189,28 @@ def _memory(work: Path) -> None:
     )
 
 
+def _plots(work: Path) -> None:
+    """A title in a Matplotlib figure of 60 frames is edited, in a module and in a notebook's cell."""
+    for kind, file, text in (("module", "content/plot.py", PLOT), ("notebook", "content/plot.ipynb", PLOT_CELLS)):
+        files = {file: text, "content/index.md": ":::{explorable} plot.wave\n:::"}
+        files |= {"explorable.toml": 'pages = ["plot.ipynb"]'} if kind == "notebook" else {}
+
+        def save(path: Path = work / f"plot-{kind}" / file) -> tuple[str, str]:
+            change(path, r"Wave \d*", title := f"Wave {next(_numbers)}")
+            return '[data-explorable="plot.wave"] [data-text]', title
+
+        with authoring(write_files(work / f"plot-{kind}", files)) as (author, _):
+            author.page.goto(author.url)
+            author.page.wait_for_selector('[data-explorable="plot.wave"]')
+            author.wait_until_built()
+            _within(
+                f"A Matplotlib figure's saved title shows, its own run included: in a {kind}", [author.time(save)], 1
+            )
+
+
 def editing(work: Path) -> None:
     _rows("Course", course_copy(work / "editing"), [LINE, TREES, NETWORKS])
+    _plots(work)
     _memory(work)
 
 

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Protocol
 
@@ -98,7 +99,9 @@ def panel_makers(site: Site, cache: Path) -> dict[str, PanelMaker]:
 
 
 def warm_up(site: Site, makers: Mapping[str, PanelMaker]) -> None:
-    """Start the JavaScript engines, if the site is likely to need them. An overseer sees to its own."""
+    """Start what the later stages are likely to need. An overseer sees to its own JavaScript engines."""
+    for module in ("numpy", "explorable.pages.convert"):  # a build that changes nothing imports neither
+        import_module(module)
     charts = makers["chart"]
     if isinstance(charts, ChartMaker) and any(b"chart" in module.read_bytes() for module in site.sources(".py")):
         charts.warm_up()

@@ -127,7 +127,9 @@ class Observer:
         return of_the_system or of_the_build or any(f"{path}{os.sep}".startswith(one + os.sep) for one in self._scratch)
 
     def _opened(self, frame: FrameType, path: Any, mode: str, flags: int) -> None:
-        if _is_incidental(frame):
+        if self._is_no_input(_absolute(path)) or _is_incidental(
+            frame
+        ):  # the first is quicker, and true of every import
             return
         from_scratch = bool(flags & (os.O_TRUNC | os.O_EXCL))
         if not flags & os.O_WRONLY and not from_scratch:
@@ -153,8 +155,10 @@ class Observer:
                 self.seen.replaced.add(path)
 
     def _listed(self, frame: FrameType, path: Any) -> None:
+        if _module(frame).startswith(("importlib", "_frozen")):
+            return
         for_a_pattern = any(one.f_code.co_name in GLOBBING for one in _library_frames(frame))
-        if not (for_a_pattern or _is_incidental(frame) or _module(frame).startswith(("importlib", "_frozen"))):
+        if not (for_a_pattern or _is_incidental(frame)):
             self._note_path("listing", path or ".")
         if _module(frame) in local_sources and "stat" in frame.f_code.co_names:  # an entry's stat() is native
             for name in os.listdir(path or ".") if os.path.isdir(path or ".") else ():

@@ -54,7 +54,9 @@ def heatmap(
         legend=(column or name) if legend is True else legend or "",
         **_rows(at=at),
     )
-    return _placed(alt.Chart(data).mark_image(aspect=False, aria=False), x_title, y_title).encode(url="image:N")
+    return _placed(alt.Chart(data).mark_image(aspect=False, aria=False), x_title, y_title).encode(
+        url=alt.Url("image:N")
+    )
 
 
 def contour(
@@ -113,6 +115,6 @@ def _placed(chart: alt.Chart, x_title: str | None, y_title: str | None) -> alt.C
     return chart.encode(
         x=alt.X("x:Q", scale=tight, title=x_title or alt.Undefined),
         y=alt.Y("y:Q", scale=tight, title=y_title or alt.Undefined),
-        x2="x2",
-        y2="y2",
+        x2=alt.X2("x2"),
+        y2=alt.Y2("y2"),
     )

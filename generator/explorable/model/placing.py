@@ -17,11 +17,12 @@ Rows: TypeAlias = str | alt.NamedData | alt.InlineData | alt.Chart | None
 # A number or date, a column, an expression, or an encoding of Altair's own.
 Position: TypeAlias = Any
 
-CHANNELS: dict[str, tuple[Any, Any]] = {
-    "x": (alt.X, alt.XDatum),
-    "y": (alt.Y, alt.YDatum),
-    "x2": (alt.X2, alt.X2Datum),
-    "y2": (alt.Y2, alt.Y2Datum),
+# Given text or a dict for a channel, Altair takes milliseconds to find its class.
+CHANNELS: dict[str, tuple[Any, Any, Any]] = {
+    "x": (alt.X, alt.XDatum, alt.XValue),
+    "y": (alt.Y, alt.YDatum, alt.YValue),
+    "x2": (alt.X2, alt.X2Datum, alt.X2Value),
+    "y2": (alt.Y2, alt.Y2Datum, alt.Y2Value),
 }
 
 
@@ -47,7 +48,7 @@ def placed(rows: alt.Chart, has_columns: bool = True, **positions: Position) -> 
             continue
         if isinstance(position, Control):
             raise SiteError(f"{channel}= takes the name of a control, in quotes, and not the control")
-        column, datum = CHANNELS[channel]
+        column, datum, value = CHANNELS[channel]
         expression = _expression(position, has_columns)
         # Vega-Lite fails on a line from a datum to a column.
         starts_a_line = has_columns and positions.get(f"{channel}2") is not None
@@ -60,6 +61,8 @@ def placed(rows: alt.Chart, has_columns: bool = True, **positions: Position) -> 
             encodings[channel] = datum(alt.expr(expression))
         elif isinstance(position, str):
             encodings[channel] = column(position)
+        elif isinstance(position, dict) and position.keys() == {"value"}:
+            encodings[channel] = value(**position)
         else:
             encodings[channel] = position if isinstance(position, dict | alt.SchemaBase) else datum(position)
     return rows.encode(**encodings) if encodings else rows

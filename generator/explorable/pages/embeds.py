@@ -22,7 +22,11 @@ def as_shown(id: str, bare: Body, page: PageSource, body: Body, behind_locks: bo
     texts = [orjson.loads(data)["html"] for data in body.fragments.values()] if behind_locks else [str(body.html)]
     if not (figure := next(filter(None, (_figure_in(text, id) for text in texts)), "")):
         return None
-    figure = _TAG_WITH_ADDRESS.sub(lambda tag: _moved(tag[0], tag[1], id, page), figure)
+    parts, end = [], 0
+    for tag in _tags_with_addresses(figure):
+        parts += [figure[end : tag.start()], _moved(tag[0], tag[1], id, page)]
+        end = tag.end()
+    figure = "".join(parts) + figure[end:]
     return replace(
         body,
         html=Markup(figure),
@@ -42,6 +46,13 @@ def _figure_in(html: str, id: str) -> str:
         if not depth:
             return f"{html[opening.start() : tag.end()]}>"
     return ""
+
+
+def _tags_with_addresses(html: str) -> list[re.Match[str]]:
+    """A poster has thousands of tags without one, so the search is for the attributes."""
+    found = [one.start() for name in ("href", "src", "poster") for one in re.finditer(f'{name}="(?!data:)', html)]
+    starts = sorted({html.rfind("<", 0, position) for position in found})
+    return [tag for start in starts if (tag := _TAG_WITH_ADDRESS.match(html, start))]
 
 
 def _moved(tag: str, name: str, id: str, page: PageSource) -> str:

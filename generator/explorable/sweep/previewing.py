@@ -8,6 +8,8 @@ import socket
 import sys
 import warnings
 from contextlib import suppress
+from functools import cache
+from types import ModuleType
 from typing import IO, NoReturn
 
 from explorable.cache.observer import WriteRefused
@@ -43,8 +45,16 @@ def _import_libraries(imports: list[Import]) -> None:
             if spec and spec.origin and is_library(spec.origin):
                 __import__(name, fromlist=[member] if member else [])
     if altair := sys.modules.get("altair"):
-        importlib.import_module("explorable.model.marks")
-        altair.Chart().mark_point().encode(x="x:Q").to_dict()  # the first chart takes longer
+        _prepare_altair(altair)
+
+
+def _prepare_altair(altair: ModuleType) -> None:
+    """For each channel that is given as text, it indexes all its classes afresh, which is a third of a chart's time."""
+    importlib.import_module("explorable.model.marks")
+    schemas = altair.utils.schemapi
+    index = cache(schemas._FromDict)
+    schemas._FromDict = lambda classes: index(tuple(classes))
+    altair.Chart().mark_point().encode(x="x:Q").to_dict()  # the first chart takes longer
 
 
 def _fork_on_order(orders: socket.socket) -> tuple[IO[bytes], IO[bytes]]:

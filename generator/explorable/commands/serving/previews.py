@@ -55,7 +55,9 @@ class Previews:
         self.sessions = Sessions(site, scratch, status)
         self._drafter = Drafter(scratch)
         self._views: dict[tuple[str, Spellings], View] = {}
-        self._open_pages: dict[str, float] = {}  # with when a tab last asked about each
+        self._tabs: dict[str, tuple[str, float]] = {}  # the page that each shows, and when it last asked
+        self._reading = threading.Lock()
+        self._last_read: tuple[int, Site, list[PageSource]] | None = None
         self._shown = threading.Event()
         self._shown.set()
 
@@ -71,10 +73,10 @@ class Previews:
     def note_build(self, layout: Layout) -> None:
         self._drafter.note_build(layout)
 
-    def note_open(self, path: str) -> None:
+    def note_open(self, tab: str, path: str) -> None:
         now = time.monotonic()
-        others = {page: when for page, when in self._open_pages.items() if now - when < LONGEST_POLL + 5}
-        self._open_pages = others | {path: now}
+        others = {other: seen for other, seen in self._tabs.items() if now - seen[1] < LONGEST_POLL + 5}
+        self._tabs = others | {tab: (path, now)}
 
     def restart(self, saved: set[Path]) -> None:
         """Run what was saved and what the open pages use, whether or not a tab asks: a typo shows at once."""
@@ -83,7 +85,8 @@ class Previews:
             site, pages = self._read()
             if any(file.suffix != ".py" for file in saved):
                 self.sessions.keep_libraries_current(site)
-            watched = [page for page in pages if page.path in self._open_pages]
+            open_paths = {path for path, _ in self._tabs.values()}
+            watched = [page for page in pages if page.path in open_paths]
             references = {one for page in watched for one in self._drafter.references(site, page)}
             modules, notebooks = _modules_of(references, site), _notebooks_of(references, watched, site)
             if modules or notebooks:
@@ -145,9 +148,14 @@ class Previews:
         return None
 
     def _read(self) -> tuple[Site, list[PageSource]]:
-        site = open_site(self._root, Mistakes())
-        notebooks = [page_of(notebook, site, []) for notebook in listed_notebooks(site, Mistakes())]
-        return site, read_pages(site, Mistakes(), notebooks)
+        """Once for each save, although the watcher and every tab ask."""
+        with self._reading:
+            edition = self._status.edition
+            if self._last_read is None or self._last_read[0] != edition:
+                site = open_site(self._root, Mistakes())
+                notebooks = [page_of(notebook, site, []) for notebook in listed_notebooks(site, Mistakes())]
+                self._last_read = edition, site, read_pages(site, Mistakes(), notebooks)
+            return self._last_read[1], list(self._last_read[2])
 
     def _sessions_for(self, site: Site, modules: set[str], notebooks: list[Notebook]) -> list[Session]:
         """Those of the notebooks come first, in their order."""

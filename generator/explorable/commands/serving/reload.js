@@ -10,6 +10,7 @@
   let leaving = false;
 
   const LONGEST_WAIT = 1500; // for a frame that may hang. The server gives it up when the next is asked for
+  const tab = (sessionStorage.explorableTab ??= String(Math.random())); // so that a page that was left counts no more
   const placeKey = `explorable:scroll:${location.pathname}`;
   const panel = document.createElement("div");
   const [progress, bar, caveat, mistakes] = ["p", "progress", "p", "pre"].map((tag) => document.createElement(tag));
@@ -96,8 +97,8 @@
     panel.hidden = status.built;
     progress.hidden = bar.hidden = status.ended;
     progress.textContent = status.previewing ? doing + counts : "Building";
-    bar.removeAttribute("value");
-    if (total && status.previewing) bar.setAttribute("value", String(done / total));
+    // Without a value the bar is animated, which takes time from the preview.
+    bar.setAttribute("value", String(total && status.previewing ? done / total : 0));
     caveat.textContent = caveats().join(" ");
     const text = status.error || (status.ended ? "" : status.stalls.join("\n"));
     if (mistakes.textContent !== text) mistakes.textContent = text;
@@ -138,7 +139,7 @@
       document.addEventListener("visibilitychange", () => hiding.abort(), { once: true, signal: hiding.signal });
       try {
         if (document.hidden) throw new Error("hidden");
-        const query = new URLSearchParams({ seen: status?.version, tick: status?.tick, page: location.pathname });
+        const query = new URLSearchParams({ seen: status?.version, tick: status?.tick, page: location.pathname, tab });
         status = await (await fetch(`/__explorable/status?${query}`, { signal: hiding.signal })).json();
         follow();
       } catch {

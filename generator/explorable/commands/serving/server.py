@@ -65,7 +65,7 @@ class Handler(SimpleHTTPRequestHandler):
 
     def _send_status(self, query: dict[str, str]) -> None:
         if page := query.get("page", ""):
-            self.previews.note_open(_path_in_site(page))
+            self.previews.note_open(query.get("tab", ""), _path_in_site(page))
         answer = self.status.wait(query.get("seen", ""), query.get("tick"))
         if page and answer["built"]:
             answer["look"] = look_of(self._built_page(page)[1], self.status.built_files_edition)
