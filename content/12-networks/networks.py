@@ -9,7 +9,7 @@ import explorable as ex
 from backprop import ACTIVATIONS, Activation, Network, train
 from network_diagram import WIDTH, links_of, network_marks, outline, thumbnails_of
 from trip_charts import trip_map, trip_marks
-from trips import SHAPES, Trips, grid, make_trips, standardise, surface, trip_tables
+from trips import SHAPES, Trips, grid, make_trips, standardise, surface, trip_table
 
 # Most happens early, so the early epochs are kept closer together.
 EPOCHS = [0, 2, 5, 10, 15, 20, 30, 40, 50, 60, 70, 80, 100, 120, 140, 160, 180, 200, 220, 240, 260, 280, 300]
@@ -30,7 +30,8 @@ def journeys(shape: str) -> Trips:
 
 @ex.step
 def dots(journeys: Trips) -> ex.Frame:
-    return {"train_trips": trip_tables(journeys)["train_trips"]}
+    """Rounded to less than a pixel."""
+    return {"train_trips": trip_table(journeys.train.round(2), journeys.train_late)}
 
 
 @ex.step
