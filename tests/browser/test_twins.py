@@ -52,7 +52,7 @@ def test_rows(in_browser, tmp_path):
     cases, found = CASES["rows"], []
     for control, case in zip(controls_of(cases), cases, strict=True):
         folder = tmp_path / control.id
-        packed = pack("s", Grid([]), lambda case=case: [encode_record({"t": case["table"]})], folder)
+        packed = pack("s", Grid([]), [encode_record({"t": case["table"]})], folder)
         step = StepFrames("s", Grid([]), 1, lambda number, folder=folder: folder / f"{number}.json")
         cursor, table = find_cursor(control, "t", packed.fields["t"], step), decode_field(stored(case["table"]))
         assert cursor.by == case["by"], case

@@ -130,7 +130,7 @@ def test_each_distinct_result_is_stored_once_and_every_frame_reads_back(tmp_path
         {"n": k % 200, "t": {"v": [f"kind {k % 7}"] + [0.123456789] * 400}, "own": "x" * 60 + str(k % 200) * 40}
         for k in range(600)
     ]
-    packed = pack("s", grid, lambda: map(encode_record, results), tmp_path)
+    packed = pack("s", grid, map(encode_record, results), tmp_path)
     stored = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert len(packed.checksums) > 1
     assert [stored.count(b"kind %d" % kind) for kind in range(7)] == [1] * 7

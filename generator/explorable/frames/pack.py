@@ -4,6 +4,7 @@ import base64
 import hashlib
 import math
 import re
+import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -27,20 +28,21 @@ SOUND_SUFFIXES = {"mpeg": "mp3", "mp3": "mp3", "ogg": "ogg", "flac": "flac", "x-
 _SOUND = re.compile(rb'(?<=\["audio",\{"src":)"data:audio/([\w-]+);base64,([\w+/=]*)"')
 
 
-def pack(name: str, grid: Grid, records: Callable[[], Iterable[bytes]], folder: Path) -> Packed:
-    """Two passes over the records, to choose the chunk length and then to write, so that none stay in memory."""
+def pack(name: str, grid: Grid, records: Iterable[bytes], folder: Path) -> Packed:
+    """The entries wait in a file until their sizes have settled the length of a chunk, so that none stay in memory."""
     summary, sounds = _Summary(grid), _Sounds(name, folder)
     folder.mkdir(parents=True, exist_ok=True)
-    sizes = [len(entry) for entry in _entries(map(sounds.move_out, records()), summary.add)]
-    per_chunk = _chunk_length(sizes, CHUNK_BYTES_OF_SURFACES if summary.has_surfaces else CHUNK_BYTES)
     hasher, checksums, size = hashlib.sha256(), [], 0
-    entries = _entries(map(sounds.move_out, records()), None)
-    for number, start in enumerate(range(0, len(sizes), per_chunk)):
-        chunk = b"[" + b",\n".join(next(entries) for _ in sizes[start : start + per_chunk]) + b"]\n"
-        (folder / f"{number}.json").write_bytes(chunk)
-        hasher.update(chunk)
-        checksums.append(zlib.crc32(chunk))
-        size += len(chunk)
+    with tempfile.TemporaryFile(dir=folder) as entries:
+        sizes = list(map(entries.write, _entries(map(sounds.move_out, records), summary.add)))
+        per_chunk = _chunk_length(sizes, CHUNK_BYTES_OF_SURFACES if summary.has_surfaces else CHUNK_BYTES)
+        entries.seek(0)
+        for number, start in enumerate(range(0, len(sizes), per_chunk)):
+            chunk = b"[" + b",\n".join(map(entries.read, sizes[start : start + per_chunk])) + b"]\n"
+            (folder / f"{number}.json").write_bytes(chunk)
+            hasher.update(chunk)
+            checksums.append(zlib.crc32(chunk))
+            size += len(chunk)
     digest, size = hasher.hexdigest()[:12], size + sounds.size
     return Packed(name, grid.ids, per_chunk, folder, digest, checksums, size, summary.finish(), sounds.checksums)
 
@@ -67,7 +69,7 @@ class _Sounds:
         return orjson.dumps(name)
 
 
-def _entries(records: Iterable[bytes], see: Callable[[int, bytes], None] | None) -> Iterator[bytes]:
+def _entries(records: Iterable[bytes], see: Callable[[int, bytes], None]) -> Iterator[bytes]:
     """A repeated record becomes the number of the setting that first gave it; a repeated field, `{"same": number}`."""
     first_record: dict[bytes, int] = {}
     first_line: dict[bytes, int] = {}
@@ -79,8 +81,7 @@ def _entries(records: Iterable[bytes], see: Callable[[int, bytes], None] | None)
         if first != number:
             yield b"%d" % first
             continue
-        if see:
-            see(number, record)
+        see(number, record)
         lines = record.split(b"\n")
         for position, line in enumerate(lines):
             if len(line) > 2 * WORTH_SHARING:

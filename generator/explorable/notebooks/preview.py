@@ -147,4 +147,4 @@ class NotebookPreviewer:
         assert kept.keeper
         record = _record(kept.keeper, job, setting)
         folder = self._scratch / f"{job.step.serial}-{job.grid.number(setting)}"
-        return pack(job.step.name, job.grid, lambda: [record], folder)
+        return pack(job.step.name, job.grid, [record], folder)

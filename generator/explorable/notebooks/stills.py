@@ -13,6 +13,6 @@ from explorable.frames.trees import Output
 
 def stills_figure(id: str, stills: dict[str, Output], folder: Path) -> FigureSpec:
     record = encode_record(stills)
-    packed = pack("cells", Grid([]), lambda: [record], folder / digest(record))
+    packed = pack("cells", Grid([]), [record], folder / digest(record))
     panels: list[PanelSpec] = [OutputSpec(1, None, {}, [name]) for name in stills]
     return FigureSpec(id, Place(), [], panels, [], "", {}, DEFAULT_TOLERANCE, [packed], is_still=True)

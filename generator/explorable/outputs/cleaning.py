@@ -13,7 +13,8 @@ from explorable.outputs import allowed
 _SPELT_AS = {"center": ("div", "text-align:center"), "tt": ("code", ""), "strike": ("s", ""), "font": ("span", "")}
 _SPELT_AS |= dict.fromkeys(("body", "main", "section", "article", "header", "footer", "aside", "nav"), ("div", ""))
 _SPELT_AS |= dict.fromkeys(("figure", "figcaption"), ("div", ""))
-_ADDRESSES = {"a": "https?://|mailto:", "img": "data:image/", "image": "data:image/", "audio": "data:audio/"}
+_ADDRESSES: dict[str, str | tuple[str, ...]] = {"a": ("http://", "https://", "mailto:"), "audio": "data:audio/"}
+_ADDRESSES |= dict.fromkeys(("img", "image"), "data:image/")
 _HAS_TEXT = {"text", "tspan", "textPath"}
 
 
@@ -47,7 +48,7 @@ def _attributes(tag: str, element: Element, keep_classes: bool) -> Iterator[tupl
         elif name:
             yield name, value
         elif written.endswith(("href", "src")):
-            if re.match(_ADDRESSES.get(tag, "#"), value) and (tag in _ADDRESSES or tag in allowed.IS_SVG):
+            if value.startswith(_ADDRESSES.get(tag, "#")) and (tag in _ADDRESSES or tag in allowed.IS_SVG):
                 yield "src" if tag in ("img", "audio") else "href", value
         elif written == "class" and keep_classes:
             yield written, value

@@ -76,7 +76,7 @@ def find_packed(job: Job, folder: Path) -> tuple[Path, Packed | None]:
 def _packed(job: Job, folder: Path) -> Packed:
     folder, packed = find_packed(job, folder)
     if packed is None:
-        packed = pack(job.step.name, job.grid, job.records, folder)
+        packed = pack(job.step.name, job.grid, job.records(), folder)
         store.save(folder / "packed", packed)
     return packed
 

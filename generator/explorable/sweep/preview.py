@@ -72,7 +72,7 @@ class Previewer:
         if number >= len(grid):
             raise Unavailable
         job = self._narrowed([step], grid.setting(number))[step]
-        return (pack(step.name, grid, job.records, self._scratch / "chunk").folder / "0.json").read_bytes()
+        return (pack(step.name, grid, job.records(), self._scratch / "chunk").folder / "0.json").read_bytes()
 
     def _gathered(self, id: str, steps: list[AnyStep], setting: Setting) -> Catalog:
         catalog = Catalog()
