@@ -10,7 +10,7 @@ from pathlib import Path
 from explorable.load.graph import Graph
 from explorable.sweep.runner import Briefing, Runner
 from explorable.sweep.tasks import Outcome, Task, perform
-from explorable.sweep.worker import Worker
+from explorable.sweep.worker import Worker, runs_under_way
 
 ALLOCATOR_THREAD = "jemalloc_bg_thd"  # importing pandas starts it, and jemalloc prepares itself for a fork
 
@@ -26,7 +26,7 @@ class LocalPool:
         for _ in range(count):
             worker = Worker()
             if forking:
-                worker.fork(runner, self._workers)
+                worker.fork(runner.perform, self._workers)
             else:
                 worker.spawn(os.getcwd(), briefing)
             self._workers.append(worker)
@@ -51,8 +51,7 @@ class LocalPool:
             self._idle.put(worker)
 
     def under_way(self) -> list[tuple[Task, int]]:
-        busy = [(task, worker.position) for worker, task in self._busy.copy().items()]
-        return [(task, position) for task, position in busy if position is not None]
+        return runs_under_way(self._busy)
 
     def close(self) -> None:
         self._closed = True

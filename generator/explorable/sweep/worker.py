@@ -10,6 +10,7 @@ import sys
 import tempfile
 import traceback
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, NoReturn
 
@@ -18,6 +19,8 @@ from explorable.frames.catalog import Catalog
 from explorable.sweep.processes import how_it_ended, listen, start_python, take_stdin
 from explorable.sweep.runner import Briefing, Runner
 from explorable.sweep.tasks import Outcome, Task
+
+Perform = Callable[[Task, Callable[[int], None]], Outcome]  # the second is told the position of each run as it starts
 
 
 class Worker:
@@ -38,7 +41,7 @@ class Worker:
         pickle.dump((briefing, self._marker.name), self._tasks)
         self._tasks.flush()
 
-    def fork(self, runner: Runner, siblings: list["Worker"]) -> None:
+    def fork(self, perform: Perform, siblings: list["Worker"]) -> None:
         """Much quicker than a spawn, since the libraries are already imported."""
         (task_reader, task_writer), (outcome_reader, outcome_writer) = os.pipe(), os.pipe()
         os.unlink(self._marker.name)
@@ -48,7 +51,7 @@ class Worker:
             inherited = [file.fileno() for other in siblings for file in (other._tasks, other._outcomes)]
             for descriptor in (task_writer, outcome_reader, *inherited):
                 os.close(descriptor)
-            _serve(runner, listen(open(task_reader, "rb")), open(outcome_writer, "wb"), self._position, {})  # noqa: SIM115
+            _serve(perform, listen(open(task_reader, "rb")), open(outcome_writer, "wb"), self._position, {})  # noqa: SIM115
         os.close(task_reader)
         os.close(outcome_writer)
         self._tasks, self._outcomes = open(task_writer, "wb"), open(outcome_reader, "rb")  # noqa: SIM115
@@ -91,15 +94,20 @@ class Worker:
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
+def runs_under_way(busy: dict[Worker, Task]) -> list[tuple[Task, int]]:
+    positions = [(task, worker.position) for worker, task in busy.copy().items()]
+    return [(task, position) for task, position in positions if position is not None]
+
+
 def _serve(
-    runner: Runner, tasks: "queue.SimpleQueue[Task]", outcomes: IO[bytes], position: mmap.mmap, imported: Stamps
+    perform: Perform, tasks: "queue.SimpleQueue[Task]", outcomes: IO[bytes], position: mmap.mmap, imported: Stamps
 ) -> NoReturn:
     def starting(run: int) -> None:
         position[:] = (run + 1).to_bytes(8)
 
     try:
         while True:
-            outcome = runner.perform(tasks.get(), starting)
+            outcome = perform(tasks.get(), starting)
             outcome.imported = imported
             pickle.dump(outcome, outcomes)
             outcomes.flush()
@@ -122,4 +130,4 @@ def main() -> None:
     if not runner.graph.steps:
         print(*catalog.mistakes, sep="\n", file=sys.stderr)
     imported = {input: was for input, was in runner.at_import.inputs.items() if input.kind == "file"}
-    _serve(runner, tasks, outcomes, position, imported)
+    _serve(runner.perform, tasks, outcomes, position, imported)
