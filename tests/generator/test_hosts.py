@@ -1,5 +1,6 @@
 """The notes on what hosts allow."""
 
+from explorable.commands.export import export_html
 from explorable.commands.hosts import HOSTS, limits_passed
 from support.sites import REPOSITORY
 
@@ -38,3 +39,10 @@ def test_the_docs_have_each_hosts_counts():
         [row] = [line for line in lines if line.startswith(f"| {host.name}")]
         counts = [f"{count:,}" for count in (host.files, host.files_in_a_folder) if count < 10**9]
         assert [count for count in counts if count not in row] == []
+
+
+def test_an_export_says_when_it_is_too_heavy_to_send(site):
+    site.write({"content/light.md": "Words", "content/heavy.md": "[Data](large.bin)"})
+    (site.root / "content/large.bin").write_bytes(bytes(38 * 10**6))  # a third more in base64
+    assert not export_html(site.root, "light", site.root / "light.html", None)
+    assert "must download all of this file" in export_html(site.root, "heavy", site.root / "heavy.html", None)

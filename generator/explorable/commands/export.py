@@ -29,6 +29,10 @@ from explorable.publish.folder import PAGE_MARK, refuse_overwriting
 from explorable.publish.outputs import chunk_files, content_of
 from explorable.sweep.request import Request
 
+HEAVY = 50 * 10**6  # bytes
+TOO_HEAVY = """note: a reader must download all of this file before its figures move.
+A lower --max-frames makes a notebook's lighter, and a site loads only the frames that a reader moves to."""
+
 
 @dataclass
 class Wanted:
@@ -44,8 +48,8 @@ def export_html(root: Path, target: str, output: Path, jobs: int | None, max_fra
     with _assembled(root, target, output, PAGE_MARK, jobs, max_frames) as (built, target):
         number = _page_number(built.layout, target)
         html = single_figure(built.layout, target) if number is None else _single_page(built.layout, number)
-    _write(output, html.encode())
-    return notes(built)
+    _write(output, data := html.encode())
+    return "\n".join(filter(None, [notes(built), TOO_HEAVY * (len(data) > HEAVY)]))
 
 
 def export_picture(root: Path, target: str, output: Path, jobs: int | None, wanted: Wanted) -> str:
