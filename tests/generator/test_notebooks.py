@@ -4,6 +4,7 @@ import json
 import math
 import random
 import re
+import sys
 
 import pytest
 
@@ -267,3 +268,15 @@ def test_a_mistake_names_its_cell_and_line(site, cells, message):
 )
 def test_a_file_that_cannot_be_run_is_refused(site, content, message):
     assert message in site.write(CONFIG | {FILE: content}).mistakes()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a fork can keep a library's own state")
+def test_what_a_library_keeps_to_itself_does_not_pass_from_setting_to_setting(site, tmp_path):
+    library = tmp_path / "site-packages/systems.py"
+    library.parent.mkdir()
+    library.write_text("import itertools\n_numbers = itertools.count()\ndef name(): return f'sys[{next(_numbers)}]'")
+    cell = (
+        "import systems\nfrom ipywidgets import interact\n@interact(n=(0, 5))\ndef named(n): print(n, systems.name())"
+    )
+    site.write(CONFIG | {FILE: notebook(cell)}).build(env={"PYTHONPATH": str(library.parent)})
+    assert [text(site, "named", n=n) for n in range(6)] == [f"{n} sys[1]" for n in range(6)]

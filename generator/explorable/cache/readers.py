@@ -10,7 +10,7 @@ from explorable.load.libraries import is_library
 
 KNOWN = {"explorable", "numpy", "scipy", "sklearn", "pandas", "altair", "narwhals", "joblib", "threadpoolctl"}
 KNOWN |= {"matplotlib", "mpl_toolkits", "seaborn", "PIL", "sympy", "mpmath", "networkx", "yaml", "dateutil"}
-KNOWN |= {"IPython", "ipywidgets", "traitlets", "css_inline", "cycler"}
+KNOWN |= {"IPython", "ipywidgets", "traitlets", "comm", "css_inline", "cycler"}
 KNOWN |= {"cloudpickle", "typing_extensions", "_frozen_importlib", *sys.stdlib_module_names}
 PARTS_OF_KNOWN = ("namedtuple_", "_cython_", "pyarrow.lib")  # the last holds pandas' text
 SYSTEM = ("/dev/", "/proc/", "/sys/", "/usr/", "/etc/", "/bin/", "/lib/", "/run/")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from explorable.cache.fingerprint import DYNAMIC
+from explorable.cache.readers import is_known_library
 from explorable.cache.things import Thing, Things, Variable
 from explorable.load.graph import Graph
 from explorable.model.steps import AnyStep
@@ -24,6 +25,8 @@ class Guard:
         self.originals = Originals(self._reaches.values(), self.things)
         reached = [thing for reach in self._reaches.values() for thing in reach]
         self.sees_all = not any(thing.sealed or thing.names & DYNAMIC for thing in reached)
+        # Another may keep state of its own that shows, as python-control numbers its systems.
+        self.knows_its_libraries = all(is_known_library(module) for thing in reached for module in thing.modules)
 
     def _reach(self, step: AnyStep, call: Call | None) -> list[Thing]:
         if call is None:  # one of our own figures

@@ -44,7 +44,7 @@ class Forks:
         warnings.simplefilter("ignore")  # each process would give them again
         step = self._guard.graph.steps[task.step]
         state = self._guard.state(step)
-        if task.changing or not self._guard.sees_all:
+        if task.changing or not (self._guard.sees_all and self._guard.knows_its_libraries):
             task.longest = 0
 
         def around_run(position: int) -> RunState:
