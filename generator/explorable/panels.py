@@ -12,11 +12,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-import orjson
-
 from explorable.digests import digest
 from explorable.frames.catalog import FigureSpec, Json, PanelSpec, Source
-from explorable.frames.reader import manifest
+from explorable.frames.reader import frames_digest
 from explorable.frames.values import Values
 
 SITE_ROOT = "\0root/"  # in a poster's addresses, until a page says where that is
@@ -87,7 +85,7 @@ class PanelMaker(Protocol):
 def surroundings(figure: FigureSpec) -> str:
     """A digest of all that a maker may read of a figure besides its own specs. Its words and other charts are not."""
     places = [(panel.kind, panel.share, panel.column, panel.sources) for panel in figure.panels]
-    return digest(figure.id, orjson.dumps(manifest(figure) | {"alt": ""}), repr(places))
+    return digest(figure.id, frames_digest(figure), repr(places))
 
 
 def legal_in_xml(text: str) -> str:

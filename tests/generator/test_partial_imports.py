@@ -69,6 +69,29 @@ def test_only_what_an_edit_touches_is_imported(counting):
     assert counting.runs() == dict.fromkeys(files, 1)  # and the results of a.py's step are still there
 
 
+PANELS = """
+import altair as alt
+import explorable as ex
+k = ex.slider([1, 2])
+
+@ex.step
+def rows(k):
+    return {"t": {"x": [1, 2], "y": [k, 3]}}
+
+dots = alt.Chart(ex.table("t")).mark_point().encode(x="x:Q", y="y:Q")
+fig = ex.figure(rows, chart=[dots.properties(title="Left"), ex.panel(dots, share=1)], alt="Before")
+"""
+
+
+def test_a_panel_that_is_kept_is_as_it_would_be_made(counting):
+    counting.write({"content/m.py": PANELS, "content/index.md": ":::{explorable} m.fig\n:::"}).build()
+    for edits in ({"Left": "Port", "Before": "After"}, {"share=1": "share=2"}):
+        for old, new in edits.items():
+            counting.edit("content/m.py", old, new)
+        counting.build()
+        assert_as_clean(counting)
+
+
 # name: (a.py's top, b.py's top and value at first, and after an edit)
 TANGLES = {
     "another module changes a shared value": ("shared.SCALE[0] = 5", {}, {"value": "shared.SCALE[0] + 1"}),

@@ -2,8 +2,10 @@ import shutil
 import urllib.error
 import urllib.request
 
+import altair as alt
 import pytest
 
+from explorable.sweep.previewing import _prepare_altair
 from support.serving import DIRECT, serving
 from support.sites import run, snapshot, wait_until
 
@@ -224,3 +226,15 @@ def test_each_frame_of_a_preview_is_right_whatever_ran_before(counting):
         for n, upto, epoch in [(3, 2, 6), (2, 1, 5), (3, 0, 5), (1, 0, 6)]:
             shown = server.values(f"?m.n={n}&m.upto={upto}&m.epoch={epoch}")
             assert shown == ({"m.fig.v": f"{n}{upto}{epoch}"}, True)
+
+
+def test_a_preview_reads_charts_as_plain_altair_does(monkeypatch):
+    def specs():
+        channels = [{"x": "a:Q", "color": alt.value("red")}, {"y": {"field": "b", "type": "nominal", "axis": {}}}]
+        charts = [alt.Chart("rows.json").mark_point().encode(**one) for one in channels]
+        return [(repr(chart.encoding), chart.to_dict()) for chart in charts]
+
+    plain = specs()
+    monkeypatch.setattr(alt.utils.schemapi, "_FromDict", alt.utils.schemapi._FromDict)  # so that it is put back
+    _prepare_altair(alt)
+    assert specs() == specs() == plain

@@ -127,9 +127,7 @@ class Observer:
         return of_the_system or of_the_build or any(f"{path}{os.sep}".startswith(one + os.sep) for one in self._scratch)
 
     def _opened(self, frame: FrameType, path: Any, mode: str, flags: int) -> None:
-        if self._is_no_input(_absolute(path)) or _is_incidental(
-            frame
-        ):  # the first is quicker, and true of every import
+        if self._is_no_input(_absolute(path)) or _is_incidental(frame):  # the first is the quicker
             return
         from_scratch = bool(flags & (os.O_TRUNC | os.O_EXCL))
         if not flags & os.O_WRONLY and not from_scratch:

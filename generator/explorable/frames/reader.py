@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from explorable.digests import digest
 from explorable.errors import SiteError
 from explorable.frames.catalog import FigureSpec, Json
 from explorable.frames.decode import decode_field
@@ -103,6 +104,11 @@ def manifest(figure: FigureSpec) -> Json:
     controls = [control.to_json() for control in figure.controls]
     version = FORMAT_WITH_OUTPUTS if figure.outputs else FORMAT
     return {"format": version, "controls": controls, "steps": steps, "alt": figure.alt, "cursors": figure.cursors}
+
+
+def frames_digest(figure: FigureSpec) -> str:
+    """Changes with its controls and with any frame, but not with its words."""
+    return digest(orjson.dumps(manifest(figure) | {"alt": ""}))
 
 
 def read_json(path: Path) -> Any:

@@ -54,9 +54,8 @@ def heatmap(
         legend=(column or name) if legend is True else legend or "",
         **_rows(at=at),
     )
-    return _placed(alt.Chart(data).mark_image(aspect=False, aria=False), x_title, y_title).encode(
-        url=alt.Url("image:N")
-    )
+    images = alt.Chart(data).mark_image(aspect=False, aria=False)
+    return _placed(images, x_title, y_title).encode(url=alt.Url("image:N"))
 
 
 def contour(

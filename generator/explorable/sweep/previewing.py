@@ -92,7 +92,7 @@ def _answer(pipe: IO[bytes], answers: IO[bytes], variables: dict[str, str]) -> N
             if previewer is None:
                 present = commission.request.present()
                 present.environment = variables
-                previewer = commission.previewer(present) or Previewer(commission, present)
+                previewer = commission.previewer() or Previewer(commission, present)
             answer = getattr(previewer, method)(*arguments) if method else None
         except SiteError as error:
             answer = error

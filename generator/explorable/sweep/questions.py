@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from explorable.cache.inputs import Present
 from explorable.frames.catalog import FigureSpec, Json
 from explorable.sweep.request import Request
 
@@ -18,7 +17,7 @@ class Commission:
     modules: frozenset[str]
     scratch: Path
 
-    def previewer(self, present: Present) -> Any:
+    def previewer(self) -> Any:
         """None for the one of modules."""
 
 

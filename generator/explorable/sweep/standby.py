@@ -98,10 +98,9 @@ class Standby:
         pipes = open(questions, "wb"), open(answers, "rb")  # noqa: SIM115
         killed = [line for line in self._copies if line.is_closed]
         self._copies = [line for line in self._copies if line not in killed]
+        order = pickle.dumps([line.pid for line in killed])
         try:
-            socket.send_fds(
-                self._orders, [pickle.dumps([line.pid for line in killed])], [their_questions, their_answers]
-            )
+            socket.send_fds(self._orders, [order], [their_questions, their_answers])
         except OSError:
             raise Unavailable from None
         finally:

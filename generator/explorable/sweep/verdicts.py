@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import orjson
-
 from explorable.cache import store
 from explorable.cache.inputs import Seen, States, stamp
 from explorable.digests import digest
 from explorable.frames.catalog import Catalog
-from explorable.frames.reader import manifest
+from explorable.frames.reader import frames_digest
 from explorable.load.graph import Graph
 from explorable.model.figures import Claim
 from explorable.sweep.claims import try_claims
@@ -68,4 +66,4 @@ class Verdicts:
 
     def _frames_of(self, id: str) -> str:
         figure = self._catalog.figures.get(id)
-        return digest(orjson.dumps(manifest(figure) | {"alt": ""})) if figure else ""
+        return frames_digest(figure) if figure else ""

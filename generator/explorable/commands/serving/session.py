@@ -35,6 +35,7 @@ class _Question:
     arguments: tuple[Any, ...]
     answer: Future[Any] = field(default_factory=Future)
     started: float = 0
+    is_wanted: bool = True
 
 
 class Session:
@@ -64,9 +65,10 @@ class Session:
     def chunk(self, id: str, position: int, number: int) -> Future[bytes]:
         """Another frame of the same step is no longer wanted. If it is still running, it may never end."""
         current = self._current
-        if current and current.method == "chunk" and current.arguments == (id, position, number):
-            return current.answer
         if current and current.method == "chunk" and current.arguments[:2] == (id, position):
+            current.is_wanted = current.arguments[2] == number
+            if current.is_wanted:
+                return current.answer
             timer = threading.Timer(current.started + self._patience - time.monotonic(), self._give_up, [current])
             timer.daemon = True
             timer.start()
@@ -74,7 +76,7 @@ class Session:
 
     def _give_up(self, question: _Question) -> None:
         with self._lock:
-            if self._current is question and self._line:
+            if self._current is question and not question.is_wanted and self._line:
                 self._line.close()
 
     def _ask(self, urgency: Urgency, question: _Question) -> Future[Any]:

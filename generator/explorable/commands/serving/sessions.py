@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from explorable.cache.inputs import Present
 from explorable.commands.serving.libraries import Libraries
 from explorable.commands.serving.session import Session
 from explorable.commands.serving.status import Status
@@ -29,7 +28,7 @@ _MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
 class _NotebookCommission(Commission):
     notebook: Notebook
 
-    def previewer(self, present: Present) -> Any:
+    def previewer(self) -> Any:
         from explorable.notebooks.preview import NotebookPreviewer
 
         return NotebookPreviewer(order_for(self.notebook, self.request), self.scratch)
