@@ -2,7 +2,7 @@
 
 import io
 import sys
-from multiprocessing import Pool
+from multiprocessing import get_context
 from typing import Any
 
 import numpy as np
@@ -54,5 +54,5 @@ if __name__ == "__main__":
         for number, value in enumerate(VALUES):
             save(value, f"{number}.png")
     else:
-        with Pool() as pool:
+        with get_context("fork").Pool() as pool:
             pool.map(discard, VALUES, chunksize=1)

@@ -32,7 +32,7 @@ def stumble(standardised: ex.Frame, batch: str, shrink: bool, shuffle: int) -> e
     size = len(y) if batch == "All" else int(batch)
     steps = np.arange(WORK // size + 1)
     rates = RATE * (1 - steps[:-1] / steps[-1]) if shrink else np.full(steps[-1], RATE)
-    plan = zip(rates, batches(len(y), size, steps[-1], seed=shuffle), strict=True)
+    plan = zip(rates, batches(len(y), size, len(rates), seed=shuffle), strict=True)
     weights, biases = descend(z, y, START, plan).T
     path = {"weight": weights, "bias": biases, "loss": mse(z, y, weights, biases)}
     return {"path": {"work": steps * size, "steps": steps} | {name: np.round(path[name], 2) for name in path}}

@@ -31,7 +31,7 @@ def log_loss(score: Floats, late: Labels) -> float:
 
 def fit(trips: Trips, degree: int = 1) -> Pipeline:
     """Degree 2 adds both squares and the product to the two features."""
-    regression = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-12)
+    regression = LogisticRegression(alpha=0, solver="newton-cholesky", tol=1e-12)
     features = PolynomialFeatures(degree, include_bias=False)
     return make_pipeline(FunctionTransformer(standardise), features, regression).fit(trips.train, trips.train_late)
 

@@ -28,7 +28,7 @@ def hot_spots(latitude: Floats, longitude: Floats) -> Floats:
     return premium
 
 
-EFFECTS: dict[str, Callable[[Flats], Floats]] = {
+EFFECTS: dict[str, Callable[[Flats], NDArray[np.number]]] = {
     "area": lambda flats: 11 * (flats["area"] - 70),
     "station": lambda flats: -0.2 * (flats["station"] - 1000),
     # New flats and period flats are both in demand.

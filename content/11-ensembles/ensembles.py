@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -14,7 +14,7 @@ from trees import accuracy, grow
 from trip_charts import SHADING, score_plot, trip_map, weighted_marks
 from trips import Floats, Trips, grid, surface
 
-Ensemble: TypeAlias = RandomForestClassifier | GradientBoostingClassifier
+type Ensemble = RandomForestClassifier | GradientBoostingClassifier
 
 # No one tree follows the spiral well, so an ensemble has something to add. On the moons it has not.
 TRIPS = noisy_trips("Spiral")

@@ -39,16 +39,17 @@ def series() -> ex.Frame:
         cause = f"the file has {len(shares)} periods of the Central line, and the chapters need {FEWEST}"
         raise ex.SiteError(cause, "Use TfL's whole file, which starts in 2018-19.", (path.as_posix(), 0))
     index = np.array(list(shares))
+    labels = [tfl.label(period) for period in shares]
     return {
         "simulated": path is None,
         "count": len(index),
-        "first": tfl.label(index[0]),
-        "last": tfl.label(index[-1]),
+        "first": labels[0],
+        "last": labels[-1],
         "periods": {
             "index": index,
             # The middle of the period. A financial year starts on 1 April.
             "year": np.round(0.25 + (index - 0.5) / 13, 3),
-            "label": np.array([tfl.label(period) for period in index]),
+            "label": np.array(labels),
             "operated": np.array(list(shares.values())),
         },
     }

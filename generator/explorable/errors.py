@@ -45,7 +45,7 @@ class SiteError(Exception):
         self.mistakes = [Mistake(Place(*place), cause, hint, detail)] if cause else []
 
     @classmethod
-    def of(cls, mistakes: Iterable[Mistake]) -> "SiteError":
+    def of(cls, mistakes: Iterable[Mistake]) -> SiteError:
         error = cls()
         error.mistakes = sorted(dict.fromkeys(mistakes), key=lambda mistake: mistake.place)
         return error

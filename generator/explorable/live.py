@@ -20,7 +20,7 @@ class Live:
         self._announced: WeakKeyDictionary[Figure, object] = WeakKeyDictionary()  # with the run of the cell
         SiteError.in_a_notebook = _in_a_notebook
 
-    def frame(self, figure: "Figure", values: dict[str, Any]) -> dict[str, Any]:
+    def frame(self, figure: Figure, values: dict[str, Any]) -> dict[str, Any]:
         from explorable.sweep.borrowing import leaving_no_trace
         from explorable.sweep.evaluate import compute_frame
 
@@ -31,12 +31,12 @@ class Live:
             vars(error)["_render_traceback_"] = partial(_as_traceback, error)
             raise
 
-    def html(self, figure: "Figure") -> str:
+    def html(self, figure: Figure) -> str:
         from explorable.commands.notebook import SweptFigure
 
         return SweptFigure.of(self._load(figure)).whole
 
-    def display(self, figure: "Figure") -> None:
+    def display(self, figure: Figure) -> None:
         from explorable.outputs.capture import running_shell
 
         if (run := _running_cell()) is None:
@@ -47,7 +47,7 @@ class Live:
             except Exception:  # IPython would show it, try `html`, and show it again
                 running_shell().showtraceback()
 
-    def announce(self, figure: "Figure") -> None:
+    def announce(self, figure: Figure) -> None:
         if figure.module == "__main__" and _shows_html():
             from IPython.display import display
 
@@ -55,13 +55,13 @@ class Live:
             self._announced[figure] = _running_cell()
 
     @cached_property
-    def _cells(self) -> "Cells":
+    def _cells(self) -> Cells:
         from explorable.commands.notebook_cells import Cells
         from explorable.outputs.capture import running_shell
 
         return Cells(running_shell())
 
-    def _load(self, figure: "Figure") -> "LoadedFigure":
+    def _load(self, figure: Figure) -> LoadedFigure:
         from explorable.config import Config
         from explorable.load.figures import load_figure
 

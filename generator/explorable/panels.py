@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from explorable.digests import digest
 from explorable.frames.catalog import FigureSpec, Json, PanelSpec, Source
@@ -38,7 +38,7 @@ class Panel:
     styles: list[str] = field(default_factory=list, kw_only=True)  # the CSS rules that its posters need
     column: int = field(default=0, kw_only=True)  # as in its PanelSpec
 
-    def seen_from(self, root: str) -> "Panel":
+    def seen_from(self, root: str) -> Panel:
         """For a page from which `root` leads to the site's root."""
         return replace(self, posters=[poster.replace(SITE_ROOT, root) for poster in self.posters])
 
@@ -52,10 +52,7 @@ class Picture:
     height: float
 
 
-Placed = TypeVar("Placed", PanelSpec, Panel)
-
-
-def in_columns(panels: Iterable[Placed]) -> list[list[Placed]]:
+def in_columns[Placed: (PanelSpec, Panel)](panels: Iterable[Placed]) -> list[list[Placed]]:
     """A figure's row from the left, with each column from the top. Most columns have one panel."""
     return [list(column) for _, column in groupby(panels, lambda panel: panel.column)]
 

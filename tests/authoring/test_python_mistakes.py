@@ -64,6 +64,16 @@ CASES = {
         "would see the last value of 'power'",
         "power=power",
     ),
+    "one_for_all": (
+        """
+        @ex.step(over=size)  # here
+        def grown(size):
+            return frozendict(a=1, b=2, c=3)
+
+        plot = ex.figure(grown)
+        """,
+        "returned one value",
+    ),
     "too_few": (
         """
         @ex.step(over=size)  # here

@@ -41,7 +41,7 @@ def test_a_surface_lies_the_same_way_as_its_grid():
 
 def test_descent_ends_at_the_weights_that_scikit_learn_finds():
     trips = logistic.TRIPS
-    model = LogisticRegression(C=np.inf, tol=1e-10).fit(standardise(trips.train), trips.train_late)
+    model = LogisticRegression(alpha=0, tol=1e-10).fit(standardise(trips.train), trips.train_late)
     assert logistic.descend(trips, 8000)[-1] == pytest.approx([*model.coef_[0], *model.intercept_], abs=1e-5)
 
 
@@ -68,7 +68,7 @@ def test_the_line_at_each_step_is_that_of_a_run_which_stops_there(steps):
 
 @pytest.mark.parametrize("trip", [(0, 0), (6.5, 24), (10, 50)])
 def test_the_printed_weights_give_the_models_probability_and_a_score_on_the_chart(trip):
-    model = LogisticRegression(C=np.inf, tol=1e-12, max_iter=1000).fit(logistic.TRIPS.train, logistic.TRIPS.train_late)
+    model = LogisticRegression(alpha=0, tol=1e-12, max_iter=1000).fit(logistic.TRIPS.train, logistic.TRIPS.train_late)
     frame = logistic.probability.at(my_delay=trip[0], my_share=trip[1])
     assert frame["p"] == pytest.approx(model.predict_proba([trip])[0, 1], rel=1e-4)
     assert frame["curve"]["z"][0] < frame["z"] < frame["curve"]["z"][-1]

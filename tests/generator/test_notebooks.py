@@ -21,7 +21,7 @@ HABITS = [
     """
     %matplotlib inline
     %pip install nothing-of-the-kind
-    import random
+    lazy import random
     import ipywidgets as w
     import matplotlib.pyplot as plt
     import numpy as np

@@ -12,8 +12,6 @@ from support.sites import COMMAND, snapshot, wait_until
 
 pytestmark = pytest.mark.slow
 
-pytestmark = pytest.mark.slow
-
 HEAD = "import os, sys\nfrom pathlib import Path\nimport explorable as ex\nfrom _tally import tally\n"
 TAIL = "\n@ex.step\ndef s():\n    tally(__name__)\n    return {{'v': int({})}}\n\nfig = ex.figure(s)\n"
 # A figure that shares these names makes them look as if they served only it.
@@ -52,6 +50,27 @@ SEEN = {
     "imported": ("V = Path('data/early').read_text()", "V", {"data/early": "<N>"}),
     "memo_a": ("from _memo import load", "load('a')", {"data/a": "<N>"}),
     "memo_b": ("from _memo import load\nload('b')", "load('b')", {"data/b": "<N>"}),
+    "lazily": (
+        "lazy import _slow\nlazy import not_installed",
+        "_slow.f()",
+        {"content/_slow.py": "def f(): return <N>"},
+    ),
+    "lazy_name": ("lazy from _slower import V", "V", {"content/_slower.py": "V = <N>"}),
+    "lazy_part": ("lazy import _parts.one", "_parts.one.V", {"content/_parts/one.py": "V = <N>"}),
+    "frozen": ("D = frozendict(a=[<N>])", "D['a'][0]", {}),
+    "template": ("def f(): return t'{<N>}'", "f().values[0]", {}),
+    "alias": ("from typing import Literal\ntype A = Literal[<N>]", "A.__value__.__args__[0]", {}),
+    "annotated": (
+        "from typing import Literal\nimport dataclasses as dc\nclass C:\n    a: Literal[<N>]",
+        "dc.fields(dc.dataclass(C))[0].type.__args__[0]",
+        {},
+    ),
+    "informed": (
+        "",
+        "next(n for n in range(9) if Path(f'info/{n}').info.exists())",
+        {"info/x": lambda *a: only(*a, "")},
+    ),
+    "walked": ("", "next(Path('walk').walk())[2][0]", {"walk/x": lambda *a: only(*a, "")}),
     "variable": ("", "os.getenv('N_' + __name__.upper())", {"$N_VARIABLE": "<N>"}),
 }
 # These may change what any step sees, or may read anything.
@@ -77,6 +96,16 @@ UNSEEN = {
         "import subprocess",
         "subprocess.check_output([sys.executable, 'scripts/sim.py'])",
         {"scripts/sim.py": "import part\nprint(part.V)", "scripts/part.py": lambda *a: compiled(*a)},
+    ),
+    "interpreter": (
+        "from concurrent.futures import InterpreterPoolExecutor as Pool",
+        "Pool(1).submit(Path('runs', 'i').read_text).result()",
+        {"runs/i": "<N>"},
+    ),
+    "interpreters": (
+        "from concurrent import interpreters",
+        "interpreters.create().call(Path('runs', 'j').read_text)",
+        {"runs/j": "<N>"},
     ),
     "child_variable": ("", "os.popen('echo $N_CHILD').read()", {"$N_CHILD": "<N>"}),
     "pool": (
@@ -181,7 +210,7 @@ def test_random_edits_rerun_the_steps_that_see_them_and_no_others(counting, tmp_
     [
         ("on", [["native"], ["native_page"], ["native_outside", "native_early"]]),
         ("on", [["child"], ["journal"], ["child_variable"], ["pool"]]),
-        ("on", [["sql"]]),
+        ("on", [["sql"], ["interpreter", "interpreters"]]),
         ("off", [["native"], ["child"]]),
     ],
 )

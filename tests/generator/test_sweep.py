@@ -2,9 +2,11 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from explorable.sweep.worker import Worker
 from support.sites import COMMAND, Site, snapshot
 
 UNRULY = """
@@ -239,3 +241,14 @@ def test_a_site_that_uses_pandas_is_imported_once(counting):
     """})  # fmt: skip
     assert counting.runs("--jobs", "2") == {"import": 1}
     assert counting.show("m.fig", k="a") == {"v": 3}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+def test_a_worker_that_stops_leaves_alone_a_file_that_has_taken_its_markers_name():
+    """Builds seed all chance, so two of them at once choose the same temporary names."""
+    worker = Worker()
+    anothers = Path(worker._marker.name)
+    worker.fork(lambda task, starting: None, [])
+    anothers.touch(exist_ok=False)
+    worker.stop()
+    anothers.unlink(missing_ok=False)

@@ -28,11 +28,9 @@ def code_digest(code: CodeType) -> str:
             return code_digest(one.argval)
         if isinstance(one.argval, frozenset):
             return str(sorted(map(repr, one.argval)))
-        if one.opname == "KW_NAMES":
-            return repr(code.co_consts[one.arg or 0])
-        return str(place(one.argval)) if one.opcode in dis.hasjrel else f"{one.argval!r} {one.argrepr}"
+        return str(place(one.argval)) if one.opcode in dis.hasjump else f"{one.argval!r} {one.argrepr}"
 
-    handlers = getattr(dis.Bytecode(code), "exception_entries", ())
+    handlers = dis.Bytecode(code).exception_entries  # type: ignore[attr-defined]
     shape = (code.co_name, code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_flags & 0xFFF)
     tries = [(place(entry.start), place(entry.end), place(entry.target)) for entry in handlers]
     return digest(repr((shape, tries)), *(f"{one.opname} {argument(one)}" for one in instructions))

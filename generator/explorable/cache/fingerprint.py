@@ -32,7 +32,7 @@ POOLS = ("joblib", "multiprocessing", "concurrent", "subprocess", "sklearn", "sc
 DYNAMIC = {"globals()", "eval()", "exec()", "__import__()", "import_module", "modules", "__globals__", "__subclasses__"}
 # and with these it can read the source itself, or what is only kept as text.
 INTROSPECTION = {"__doc__", "getdoc", "help()", "render_doc", "getsource", "getsourcelines", "getcomments", "__code__"}
-INTROSPECTION |= {"__annotations__", "get_type_hints", "get_annotations", "signature", "getfullargspec"}
+INTROSPECTION |= {"__annotations__", "__annotate__", "get_type_hints", "get_annotations", "signature", "getfullargspec"}
 # With these it can read how a figure or a control is shown.
 DRAWING = {"panels", "alt", "readouts", "theme", "tolerance", "listed_controls", "getattr()", "vars()", "__dict__"}
 DRAWING |= {"spec", "options", "extras"}

@@ -101,7 +101,7 @@ def stamp(input: Input) -> Stamp:
             return digest(*sorted(set(os.listdir(path)) - {".explorable"}))
         elif kind == "glob":
             return digest(*sorted(glob.glob(path, recursive=True, include_hidden=True)))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         pass
     return None
 

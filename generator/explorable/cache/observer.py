@@ -17,7 +17,7 @@ from typing import Any
 from explorable.cache.inputs import JOURNALS, Input, Kind, Seen, source_of, stamp
 from explorable.cache.readers import is_known_library
 from explorable.cache.site_files import DOCUMENTS
-from explorable.load.libraries import is_library
+from explorable.load.libraries import is_library, library_folders
 from explorable.load.modules import local_sources, source_listeners
 
 STARTS_A_PROCESS = {"subprocess.Popen", "os.system", "os.fork", "os.posix_spawn", "os.spawn", "_winapi.CreateProcess"}
@@ -63,9 +63,12 @@ class Observer:
             "sys._getframe": self._looked_at_frames,
             **dict.fromkeys(STARTS_A_PROCESS, self._started_a_process),
         }
+        library_folders()  # which imports, and so would be heard while it is being asked
         sys.addaudithook(self._hear)
         for name in ("stat", "lstat", "access"):
             self._wrap(os, name, self._asked_about)
+        if hasattr(os, "statx"):
+            self._wrap(os, "statx", lambda frame, path, *_: self._asked_about(frame, path))
         for name in TESTS_EXISTENCE.intersection(dir(os.path)) if os.name == "nt" else ():  # there they are native
             self._wrap(os.path, name, lambda frame, path, *_: self._note_path("exists", path))
         self._wrap(type(os.environ), "__getitem__", self._read_variable)

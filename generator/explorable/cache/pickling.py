@@ -7,11 +7,12 @@ import io
 import os
 import pickle
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import Field, dataclass, field
 from enum import Enum
 from types import FunctionType, GeneratorType, MappingProxyType, ModuleType, SimpleNamespace
-from typing import Any
+from typing import Any, TypeAliasType
 
 from explorable.cache.bytecode import code_digest
 from explorable.load.modules import is_local_module, local_sources
@@ -20,6 +21,7 @@ from explorable.model.controls import Control
 from explorable.model.figures import Figure
 from explorable.model.steps import Step
 
+COLLECTIONS = (tuple, list, set, frozenset, dict, frozendict)
 MEMO = type(functools.cache(len))
 
 
@@ -48,8 +50,8 @@ def texts_in(value: Any) -> set[str]:
     """Two levels deep, in small collections. A large one is data, not a list of paths."""
     members = [value]
     for _ in range(2):
-        small = [one for one in members if type(one) in (tuple, list, set, frozenset, dict) and len(one) <= 1000]
-        members += [member for one in small for member in (one.values() if isinstance(one, dict) else one)]
+        small = [one for one in members if type(one) in COLLECTIONS and len(one) <= 1000]
+        members += [member for one in small for member in (one.values() if isinstance(one, Mapping) else one)]
     return {member for member in members if isinstance(member, str)}
 
 
@@ -143,6 +145,8 @@ def _stand_in(value: Any) -> tuple[Any, ...] | None:
         return (type(value), value.name, value.value)
     if isinstance(value, Field):
         return (value.name, repr(value.type), value.default, value.default_factory, value.metadata, value.compare)
+    if isinstance(value, TypeAliasType) and is_code(value.evaluate_value):
+        return ("alias", value.__name__, value.evaluate_value)
     if isinstance(value, property):
         return (value.fget, value.fset)
     if isinstance(value, staticmethod | classmethod):

@@ -15,9 +15,13 @@ KNOWN |= {"cloudpickle", "typing_extensions", "_frozen_importlib", *sys.stdlib_m
 PARTS_OF_KNOWN = ("namedtuple_", "_cython_", "pyarrow.lib")  # the last holds pandas' text
 SYSTEM = ("/dev/", "/proc/", "/sys/", "/usr/", "/etc/", "/bin/", "/lib/", "/run/")
 # The parts of those that hand a path to native code.
-NATIVE_MODULES = ("ctypes", "_ctypes", "sqlite3", "_sqlite3", "dbm", "shelve", "scipy.io", "numpy.ctypeslib")
+NATIVE_MODULES = (
+    *("ctypes", "_ctypes", "sqlite3", "_sqlite3", "dbm", "shelve", "scipy.io", "numpy.ctypeslib"),
+    *("concurrent.interpreters", "concurrent.futures.interpreter"),  # the observer hears only its own interpreter
+)
 NATIVE_NAMES = {"read_parquet", "read_feather", "read_orc", "read_iceberg", "read_hdf", "HDFStore", "read_spss"}
 NATIVE_NAMES |= {"mmread", "mminfo", "ctypeslib", "truetype", "memory_map", "input_stream", "OSFile"}
+NATIVE_NAMES |= {"InterpreterPoolExecutor"}
 
 
 def is_known_library(module: str) -> bool:

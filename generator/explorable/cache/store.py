@@ -7,9 +7,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 def make_cache(folder: Path) -> None:
@@ -87,7 +85,7 @@ class Memo:
         self._stored: dict[str, Any] = (load(path) or {}).get(version, {})
         self._used: dict[str, Any] = {}
 
-    def get(self, key: str, make: Callable[[], T], still_valid: Callable[[T], bool] = lambda _: True) -> T:
+    def get[T](self, key: str, make: Callable[[], T], still_valid: Callable[[T], bool] = lambda _: True) -> T:
         if key not in self._used:
             known = key in self._stored and still_valid(self._stored[key])
             self._used[key] = self._stored[key] if known else make()

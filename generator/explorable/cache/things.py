@@ -18,7 +18,9 @@ from explorable.model.figures import Figure
 from explorable.model.steps import Step
 
 UNBOUND = dataclasses.MISSING
-CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "_abc_impl", "__slotnames__", "__annotate_func__"}
+CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "_abc_impl", "__slotnames__"}
+CLASS_BOOKKEEPING |= {"__annotations_cache__"}  # `__annotate_func__` is what counts
+USES_A_GLOBAL = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS", "STORE_GLOBAL", "DELETE_GLOBAL"}
 MODULE_BOOKKEEPING = {"__builtins__", "__loader__", "__spec__", "__warningregistry__", "__doc__", "__annotations__"}
 
 
@@ -124,7 +126,8 @@ def _describe_function(thing: Thing, function: FunctionType) -> None:
     thing.label = name = function.__qualname__
     thing.digest = digest(code_digest(function.__code__), name)
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    thing.variables = [Variable(f"{free} (in {name})", cell, "cell_contents") for free, cell in cells]
+    own = [(free, cell) for free, cell in cells if free != "__classdict__"]  # the class has those variables itself
+    thing.variables = [Variable(f"{free} (in {name})", cell, "cell_contents") for free, cell in own]
     for attribute, what in {"__defaults__": "defaults", "__kwdefaults__": "defaults", "__dict__": "attributes"}.items():
         if getattr(function, attribute) or attribute == "__dict__":
             thing.variables.append(Variable(f"the {what} of {name}", function, attribute))
@@ -141,7 +144,7 @@ def _describe_function(thing: Thing, function: FunctionType) -> None:
                         Variable(f"{found.__name__}.{member}", found, member) for member in members or ()
                     ]
                     thing.leads_to += [] if members else [found]
-            elif one.opname in ("LOAD_GLOBAL", "LOAD_NAME", "STORE_GLOBAL", "DELETE_GLOBAL"):
+            elif one.opname in USES_A_GLOBAL:
                 if one.argval not in function.__globals__:
                     thing.names.add(f"{one.argval}()")
                 if owner is None:
@@ -163,7 +166,7 @@ def _global_used(module: ModuleType, name: str, following: list[dis.Instruction]
     """`helpers.size` reaches that attribute, and not the rest of the module."""
     for one in following:
         value = vars(module).get(name)
-        if not (one.opname in ("LOAD_ATTR", "LOAD_METHOD") and is_local_module(value) and one.argval in vars(value)):
+        if not (one.opname == "LOAD_ATTR" and is_local_module(value) and one.argval in vars(value)):
             break
         module, name = vars(module)[name], one.argval
     return Variable(f"{module.__name__}.{name}", module, name)

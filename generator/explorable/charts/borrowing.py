@@ -23,7 +23,7 @@ class Loan:
     menus: dict[str, str]
 
     @classmethod
-    def of(cls, draft: Draft, prefix: str, hint: str) -> "Loan":
+    def of(cls, draft: Draft, prefix: str, hint: str) -> Loan:
         vega, own = draft.with_all_selected().vega, draft.scales["x"]
         kind = "point" if own["type"] in DISCRETE_SCALES else "linear"
         given = {key: own[key] for key in ("domain", "bins") if key in own}

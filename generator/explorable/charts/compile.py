@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 import orjson
 
@@ -31,8 +30,6 @@ from explorable.frames.values import Values, template_parts
 from explorable.panels import Panel, in_columns
 
 THUMBNAIL = (260, 150)
-Given = TypeVar("Given")
-Made = TypeVar("Made")
 
 
 @dataclass
@@ -79,7 +76,7 @@ class _Chart:
     scenes: list[Scene] = field(init=False)
 
     @classmethod
-    def of(cls, spec: ChartSpec, values: Values, workshop: Workshop) -> "_Chart":
+    def of(cls, spec: ChartSpec, values: Values, workshop: Workshop) -> _Chart:
         return cls(spec, *translate(spec, values, workshop))
 
 
@@ -103,7 +100,7 @@ def compile_column(specs: list[ChartSpec], values: Values, share: float, worksho
     return _each(lambda chart: _as_panel(chart, share), charts, values)
 
 
-def _each(stage: Callable[[Given], Made], charts: list[Given], values: Values) -> list[Made]:
+def _each[Given, Made](stage: Callable[[Given], Made], charts: list[Given], values: Values) -> list[Made]:
     """One chart's mistake does not hide another's."""
     made, mistakes = [], Mistakes()
     for chart in charts:

@@ -26,7 +26,7 @@ class Inputs:
         return not (self.selected or self.scales or self.signals & SIZE_SIGNALS)
 
     @classmethod
-    def of_all(cls, parts: Iterable["Inputs"]) -> "Inputs":
+    def of_all(cls, parts: Iterable[Inputs]) -> Inputs:
         whole = cls()
         for part in parts:
             whole = cls(
@@ -79,7 +79,7 @@ class Draft:
     def has_selections(self) -> bool:
         return any("on" in signal for signal in in_every_group(self.vega, "signals"))
 
-    def without_filters(self, dropped: Callable[[str], bool]) -> "Draft":
+    def without_filters(self, dropped: Callable[[str], bool]) -> Draft:
         """A copy that lacks the filters for whose expressions `dropped` is true."""
 
         def unfiltered(dataset: Json) -> Json:
@@ -90,7 +90,7 @@ class Draft:
 
         return replace(self, vega=self.vega | {"data": list(map(unfiltered, self.vega["data"]))})
 
-    def with_all_selected(self) -> "Draft":
+    def with_all_selected(self) -> Draft:
         return self.without_filters(lambda test: "vlSelection" in test)
 
     @property

@@ -1,8 +1,8 @@
 """How wide text is in a chart, and ways to fit it into less room."""
 
-import os
 import unicodedata
 from collections.abc import Sequence
+from itertools import takewhile
 
 # Arial's widths, in ems. A table, and not a font on this machine, so that every machine lays a poster out alike.
 _BY_WIDTH = {
@@ -48,6 +48,11 @@ def wrapped(text: str, size: float, room: float, most_lines: int) -> list[str] |
     return lines if fits else None
 
 
+def _common_start(texts: list[str]) -> str:
+    columns = zip(*texts, strict=False)
+    return "".join(letters[0] for letters in takewhile(lambda letters: len(set(letters)) == 1, columns))
+
+
 def shortened(texts: Sequence[str], size: float, room: float) -> dict[str, str]:
     """Each text that is too wide, cut at its end. Those that would then read alike keep the part that differs."""
     cut = {text: _cut(text, size, room) for text in texts}
@@ -55,7 +60,7 @@ def shortened(texts: Sequence[str], size: float, room: float) -> dict[str, str]:
     for text, short in cut.items():
         alike.setdefault(short, []).append(text)
     for group in (group for group in alike.values() if len(group) > 1):
-        shared = os.path.commonprefix(group)  # noqa: RUF071 (these are not paths)
+        shared = _common_start(group)
         word_start = shared.rfind(" ") + 1
         start = word_start if text_width(shared[word_start:], size) < room / 3 else len(shared)
         head = _cut(shared[:start] + ELLIPSIS, size, room / 3)

@@ -120,7 +120,7 @@ def unite_domains(drafts: list[Draft], reaches: list[Reach], by_name: list[bool]
     united = Reach(
         answers=[answer for reach in reaches for answer in reach.answers],
         categories=list(dict.fromkeys([*led, *(one for reach in reaches for one in reach.categories)])),
-        follows=any(reach.follows for reach in reaches) or any(map(_is_moved, drafts, constant)),
+        follows=any(reach.follows for reach in reaches) or any(map(_is_moved, drafts, constant, strict=True)),
     )
     literal = all(map(_is_literal, domains))
     bins = next((scale["bins"] for scale in scales if "bins" in scale), None)

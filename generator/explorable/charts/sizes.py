@@ -51,7 +51,7 @@ class Wanted:
     height: Any
 
     @classmethod
-    def take(cls, vega_lite: Json) -> "Wanted":
+    def take(cls, vega_lite: Json) -> Wanted:
         configured = vega_lite["config"].get("view", {})
         sizes = []
         for key, option in (("width", "continuousWidth"), ("height", "continuousHeight")):

@@ -54,7 +54,7 @@ class SweptFigure:
     notes: list[str]
 
     @classmethod
-    def of(cls, figure: LoadedFigure) -> "SweptFigure":
+    def of(cls, figure: LoadedFigure) -> SweptFigure:
         """Nothing is cached: a notebook's cells change in ways that no file shows."""
         with tempfile.TemporaryDirectory(prefix="explorable-") as name:
             folder = Path(name)

@@ -66,7 +66,7 @@ class Frames:
         self.controls, self.steps = controls, steps
 
     @classmethod
-    def of(cls, figure: FigureSpec) -> "Frames":
+    def of(cls, figure: FigureSpec) -> Frames:
         steps = [
             StepFrames(step.name, _grid(figure.controls, step.controls), step.per_chunk, _numbered(step.folder, ""))
             for step in figure.steps
@@ -74,7 +74,7 @@ class Frames:
         return cls(figure.controls, steps)
 
     @classmethod
-    def published(cls, folder: Path) -> "Frames":
+    def published(cls, folder: Path) -> Frames:
         stored = read_json(folder / "figure.json")
         if stored.get("format") not in (FORMAT, FORMAT_WITH_OUTPUTS):
             raise SiteError(f"{folder} is in format {stored.get('format')}, and this explorable reads formats 1 and 2")

@@ -59,11 +59,11 @@ class ControlSpec:
         return with_unit(self.text(index), self.unit_text or self.unit)
 
     @property
-    def listed(self) -> "ControlSpec":
+    def listed(self) -> ControlSpec:
         """With the values as the author listed them."""
         return self
 
-    def by_name(self) -> dict[str, "ControlSpec"]:
+    def by_name(self) -> dict[str, ControlSpec]:
         """What text can print of it."""
         return {self.name: self}
 
@@ -96,7 +96,7 @@ class ControlSpec:
         hint = suggest(spelling, known) if spelling[:1].isalpha() or not known else f"Its values: {choices(known)}."
         raise SiteError(f"the control '{self.name}' has no value '{spelling}'{where}", hint)
 
-    def without_values(self) -> "ControlSpec":
+    def without_values(self) -> ControlSpec:
         """What stands behind a label may be private, such as a path."""
         return replace(self, values=self.labels) if self.labels else self
 
@@ -111,7 +111,7 @@ class ControlSpec:
         return {name: value for name, value in stored.items() if value or name == "label"}
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "ControlSpec":
+    def from_json(cls, stored: dict[str, Any]) -> ControlSpec:
         values = stored["values"]
         if isinstance(values, dict):
             values = range(values["start"], values["start"] + values["step"] * values["count"], values["step"])

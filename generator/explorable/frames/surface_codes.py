@@ -79,7 +79,8 @@ def decode_surfaces(stored: str) -> Iterator[Surface | None]:
 def _values(header: Header, codes: NDArray[np.uint32]) -> NDArray[np.float64]:
     low, high = header["range"]
     if levels := header.get("levels"):
-        return np.where(codes == levels, np.nan, low + codes * ((high - low) / max(levels - 1, 1)))
+        step: float = (high - low) / max(levels - 1, 1)
+        return np.asarray(np.where(codes == levels, np.nan, low + codes * step), float)
     offset = min(max(0.0, low), high)
     fractions = (codes << np.uint32(16)).view(np.float32).astype(np.float64)
     return np.asarray(np.clip(offset + fractions * max(high - offset, offset - low), low, high))

@@ -15,7 +15,7 @@ def describe_figure(figure: Figure, charts: list[ReadChart], controls: list[Cont
     loose_probes = [control for control in controls if control.kind == "probe" and control not in placed]
     if loose_probes and picks and picks[0] is None:
         picks[0] = _pick(loose_probes[0])
-    described = map(_describe_chart, charted, charts, picks)
+    described = map(_describe_chart, charted, charts, picks, strict=True)
     panels = [next(described) if panel.is_chart else _describe_output(panel) for panel in figure.panels]
     return FigureSpec(
         id=figure.id,

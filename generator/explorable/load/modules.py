@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, LazyImportType, ModuleType
 from typing import Any, TypeGuard
 
 from explorable.digests import digest
@@ -25,7 +25,7 @@ from explorable.load.module_names import module_name
 from explorable.model import scope
 
 
-@dataclass
+@dataclass(eq=False)
 class Source:
     path: str
     digest: str
@@ -40,11 +40,17 @@ class Source:
     def nodes(self) -> list[ast.AST]:
         return list(ast.walk(self.tree))
 
+    @property
+    def lazy_modules(self) -> list[str]:
+        imports = [node for node in self.nodes if isinstance(node, ast.Import) and node.is_lazy]
+        return [alias.name for node in imports for alias in node.names]
+
 
 import_listeners: list[Callable[[ModuleType], None]] = []  # each is handed a module as soon as it has run
 local_sources: dict[str, Source] = {}  # by module name: everything imported that is not a library
 source_listeners: list[Callable[[str], None]] = []  # each is told a file's path before it is read
 _looked_up: set[str] = set()  # the names that imports have asked for, found or not
+_resolved: set[Source] = set()  # those whose lazy imports have been made
 _grouped: dict[Path, str] = {}  # in a site with groups, the one name that each module may be imported by
 
 
@@ -111,6 +117,7 @@ def import_site(
         history.seed(name)
         try:
             importlib.import_module(name)
+            resolve_lazy_imports()
         except (Exception, SystemExit) as error:
             mistakes.extend(explain(error, Place(shown_path(names.get(name, content)))))
             broken.add(name)
@@ -120,6 +127,20 @@ def import_site(
     return [
         found for found in recorded if getattr(sys.modules.get(found.module), "__dict__", None) is found.home
     ], broken
+
+
+def resolve_lazy_imports() -> None:
+    """What a step uses has to be known before it runs. An import that fails is left to fail where it is used."""
+    while pending := [name for name, source in local_sources.items() if source not in _resolved]:
+        for name in pending:
+            _resolved.add(source := local_sources[name])
+            variables = getattr(sys.modules.get(name), "__dict__", {})
+            for variable in [key for key, value in variables.items() if type(value) is LazyImportType]:
+                with suppress(Exception):
+                    getattr(sys.modules[name], variable)
+            for dotted in source.lazy_modules:  # the variable of `import a.b` stands for a alone
+                with suppress(Exception):
+                    importlib.import_module(dotted)
 
 
 def _importable(name: str, file: Path, roots: list[str], mistakes: Mistakes) -> bool:
@@ -183,7 +204,9 @@ def import_if_local(name: str, level: int, members: Sequence[str] | None, home: 
         spec = None if level else importlib.util.find_spec(name.partition(".")[0])
         places = [spec.origin or "", *(spec.submodule_search_locations or ())] if spec else []
         if level or any(os.path.isabs(place) and not is_library(place) for place in places):
-            return importlib.__import__(name, home, None, members or (), level)
+            module = importlib.__import__(name, home, None, members or (), level)
+            resolve_lazy_imports()
+            return module
     return None
 
 

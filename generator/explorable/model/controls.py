@@ -19,7 +19,7 @@ from explorable.model.scope import Definition, require_text
 
 FIRST: Any = object()
 LONGEST_EAGER = 100_000
-by_serial: "WeakValueDictionary[int, Control]" = WeakValueDictionary()
+by_serial: WeakValueDictionary[int, Control] = WeakValueDictionary()
 
 
 class Options(TypedDict, total=False):
@@ -27,7 +27,7 @@ class Options(TypedDict, total=False):
     label: str  # defaults to the variable's name
     format: str  # a format spec for the value beside the control
     unit: str  # follows that value, or is a plural such as "# day|# days"
-    given: "Control"  # `values` is then a dict from that control's values to this one's
+    given: Control  # `values` is then a dict from that control's values to this one's
 
 
 class Control(Definition):
@@ -130,7 +130,7 @@ class Control(Definition):
             spec.labels = [spell(value) if label is None else label for label, value in pairs]
         self._refuse_repeats(spec, range(len(pairs)))
 
-    def _describe_offers(self, spec: ControlSpec, parent: "Control", default: Any) -> None:
+    def _describe_offers(self, spec: ControlSpec, parent: Control, default: Any) -> None:
         def by_index(mapping: Mapping[Any, Any]) -> dict[int, Any]:
             spellings = [parent.spec.spelling(index) for index in range(len(parent.values))]
             for key in mapping:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any
 
 from explorable.errors import SiteError
 from explorable.frames.catalog import DEFAULT_TOLERANCE
@@ -13,8 +13,6 @@ from explorable.model.host import current_host
 from explorable.model.readouts import Readout
 from explorable.model.scope import Definition, require_text
 from explorable.model.steps import AnyStep, Step
-
-Check = TypeVar("Check", bound=Callable[[], Any])
 
 
 @dataclass(frozen=True)
@@ -181,7 +179,7 @@ class Claim(Definition):
         self.function = function
 
 
-def claim(function: Check) -> Check:
+def claim[Check: Callable[[], Any]](function: Check) -> Check:
     """Assert something that the prose says. It runs with the build, which fails if it does."""
     Claim(function)
     return function

@@ -117,7 +117,7 @@ def _tells_apart(spec: str, values: list[Any]) -> bool:
     """A widget's format is JavaScript's, and may be too coarse for its steps."""
     try:
         return not spec.endswith(("n", "c")) and len({format(value, spec) for value in values}) == len(values)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         return False
 
 

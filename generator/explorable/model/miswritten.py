@@ -5,13 +5,10 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from numbers import Integral, Real
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from explorable.errors import SiteError
 from explorable.frames.scalars import plain, spell
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 # What ipywidgets, Matplotlib, Panel, Streamlit, marimo and Gradio call each thing.
 OTHER_NAMES = {
@@ -30,7 +27,7 @@ USUAL_COUNT = 21
 MANY_STRIDES = 5  # (-3, 0, 0.1) is a range, though it is in order, and (-1, 0, 1) is not
 
 
-def explaining_calls(make: Callable[P, R]) -> Callable[P, R]:
+def explaining_calls[**P, R](make: Callable[P, R]) -> Callable[P, R]:
     """For a function that makes a control."""
     signature = inspect.signature(make)
     takes = next(iter(signature.parameters))  # values, count or options

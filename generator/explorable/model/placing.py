@@ -3,7 +3,7 @@
 import json
 import re
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import altair as alt
 from altair.utils import parse_shorthand
@@ -13,9 +13,9 @@ from explorable.model.controls import Control
 from explorable.model.layers import table as frame_table
 
 # A table's name, data for Altair, or a chart that has no mark yet. None is a single row with no columns.
-Rows: TypeAlias = str | alt.NamedData | alt.InlineData | alt.Chart | None
+type Rows = str | alt.NamedData | alt.InlineData | alt.Chart | None
 # A number or date, a column, an expression, or an encoding of Altair's own.
-Position: TypeAlias = Any
+type Position = Any
 
 # Given text or a dict for a channel, Altair takes milliseconds to find its class.
 CHANNELS: dict[str, tuple[Any, Any, Any]] = {

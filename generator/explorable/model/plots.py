@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Collection, Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, cast
 
 import altair as alt
 from altair.utils import parse_shorthand
 
 from explorable.errors import SiteError
 
-Layer: TypeAlias = alt.Chart | alt.LayerChart
-Layered: TypeAlias = Layer | alt.FacetChart  # Altair's type for `one + other`
-Axis: TypeAlias = dict[str, Any]
-Span: TypeAlias = tuple[float, float]
+type Layer = alt.Chart | alt.LayerChart
+type Layered = Layer | alt.FacetChart  # Altair's type for `one + other`
+type Axis = dict[str, Any]
+type Span = tuple[float, float]
 
 # What a layer takes from the plot's axis even when it shows another column.
 SHARED = ("type", "title", "scale", "axis")
@@ -103,7 +103,7 @@ def pixels(length: float | str, *, squared: bool = False) -> alt.ExprRef:
 
 
 def _as_layer(given: object) -> Layer:
-    if not isinstance(given, Layer):
+    if not isinstance(given, alt.Chart | alt.LayerChart):
         hint = "Put * before a list of layers. Give ex.panel the plot, and not the other way round."
         raise SiteError(f"a plot or canvas takes Altair layers, not a {type(given).__name__}", hint)
     return given

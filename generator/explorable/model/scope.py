@@ -35,7 +35,7 @@ class Definition:
     def module(self) -> str:
         return str(self.home.get("__name__"))
 
-    def in_reach(self) -> dict[str, "Definition"]:
+    def in_reach(self) -> dict[str, Definition]:
         """A name means what it meant at the definition, except in a notebook, where cells are run again."""
         now = {name: value for name, value in self._now().items() if isinstance(value, Definition)}
         return self._earlier | now if self.module == "__main__" else now | self._earlier

@@ -51,7 +51,7 @@ def read_shorthand(name: str, shorthand: Any, default: Any, annotation: Any) -> 
 def _from_annotation(name: str, annotation: Any) -> Any:
     if annotation is bool:
         return False
-    if isinstance(annotation, EnumType | tuple | list | dict):
+    if isinstance(annotation, EnumType | tuple | list | dict | frozendict):
         return annotation
     raise SiteError(f"nothing says what values '{name}' takes", f"Write @ex.interact({name}=(0, 10)).")
 

@@ -6,18 +6,15 @@ from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 from types import CodeType
-from typing import Any, Generic, ParamSpec, TypeVar, overload
+from typing import Any, overload
 
 from explorable.errors import SiteError, suggest
 from explorable.model import scope
 from explorable.model.controls import Control
 from explorable.model.scope import Definition
 
-P = ParamSpec("P")
-R = TypeVar("R", covariant=True)
 
-
-class Step(Definition, Generic[P, R]):
+class Step[**P, R](Definition):
     """Calling a step calls the plain function, with the arguments that you give it."""
 
     def __init__(self, function: Callable[P, R], over: Control | None) -> None:
@@ -51,7 +48,7 @@ class Step(Definition, Generic[P, R]):
         return f"<ex.step {self.__name__}>"
 
     @cached_property
-    def arguments(self) -> dict[str, "Control | AnyStep"]:
+    def arguments(self) -> dict[str, Control | AnyStep]:
         known = {name: found for name, found in self.in_reach().items() if isinstance(found, Control | Step)}
         arguments = {}
         for name, parameter in inspect.signature(self.function).parameters.items():
@@ -72,19 +69,17 @@ class Step(Definition, Generic[P, R]):
         if self.shows_everything:
             return False
         for before, one in pairwise(dis.get_instructions(self._code)):
-            gives_none = before.opname == "LOAD_CONST" and before.argval is None
+            gives_none = before.opname == "LOAD_COMMON_CONSTANT" and before.argval is None
             if one.opname in ("RETURN_VALUE", "YIELD_VALUE") and not gives_none:
-                return True
-            if one.opname == "RETURN_CONST" and one.argval is not None:
                 return True
         return False
 
     @property
-    def inputs(self) -> dict[str, "AnyStep"]:
+    def inputs(self) -> dict[str, AnyStep]:
         return {name: found for name, found in self.arguments.items() if isinstance(found, Step)}
 
     @cached_property
-    def lineage(self) -> list["AnyStep"]:
+    def lineage(self) -> list[AnyStep]:
         """This step and all that feed it, each after its own inputs."""
         done: dict[AnyStep, None] = {}
 
@@ -137,9 +132,9 @@ def with_parents(controls: list[Control]) -> list[Control]:
 
 
 @overload
-def step(function: Callable[P, R], /) -> Step[P, R]: ...
+def step[**P, R](function: Callable[P, R], /) -> Step[P, R]: ...
 @overload
-def step(*, over: Control | None = None) -> Callable[[Callable[P, R]], Step[P, R]]: ...
+def step[**P, R](*, over: Control | None = None) -> Callable[[Callable[P, R]], Step[P, R]]: ...
 def step(function: Callable[..., Any] | None = None, /, *, over: Control | None = None) -> Any:
     """Run a function once for each combination of the controls that it depends on.
 

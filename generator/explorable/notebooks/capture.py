@@ -16,7 +16,7 @@ LIVE = "live"  # the tag of a node that stands for a widget or one of our figure
 PLOTTED = "plotted"  # likewise, an attribute of a node that Matplotlib drew
 OMISSION = "omission"  # the class of a node that stands for what cannot be shown
 
-captures: list["NotebookCapture"] = []  # those that are open, the innermost last
+captures: list[NotebookCapture] = []  # those that are open, the innermost last
 figures_shown: list[Any] = []  # Matplotlib's, since a function may go on to change one
 
 
@@ -27,7 +27,7 @@ class NotebookCapture(Capture):
         super().__init__(echo=False, restores_pyplot=False)
         self.add(earlier or [])
 
-    def __enter__(self) -> "NotebookCapture":
+    def __enter__(self) -> NotebookCapture:
         captures.append(self)
         return super().__enter__()
 

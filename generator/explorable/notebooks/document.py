@@ -64,7 +64,7 @@ def read_notebook(path: Path, file: str, page: str, max_frames: int) -> Notebook
     except json.JSONDecodeError as error:
         hint = "It holds a merge conflict." if "\n<<<<<<< " in error.doc else ""
         raise SiteError(f"this is not a notebook: {error.msg}", hint, Place(file, error.lineno)) from None
-    except (KeyError, TypeError, AttributeError):
+    except KeyError, TypeError, AttributeError:
         hint = "Open it in Jupyter and save it again."
         raise SiteError("this is not a notebook of format 4", hint, Place(file, 1)) from None
 

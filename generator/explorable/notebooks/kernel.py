@@ -16,7 +16,7 @@ from explorable.errors import Mistake, Place, SiteError
 from explorable.frames.trees import Node, Output
 from explorable.load.figures import load_figure
 from explorable.load.libraries import generator_digest, versions
-from explorable.load.modules import Source, imported_packages, load_from_source, local_sources
+from explorable.load.modules import Source, imported_packages, load_from_source, local_sources, resolve_lazy_imports
 from explorable.load.seeds import replace_entropy, seed_from
 from explorable.model import scope
 from explorable.model.figures import Figure
@@ -91,6 +91,7 @@ class Kernel:
                 raise error
             if error and "raises-exception" not in cell.tags:
                 raise SiteError.of(self._shell.mistakes(error, cell))
+            resolve_lazy_imports()
             nodes = capture.take().nodes
         seen.unseen |= self._shell.ran_a_command
         self._dependencies.add(seen)

@@ -59,7 +59,7 @@ def without_addresses(text: str) -> str:
 
 def _is_data(value: Any) -> bool:
     """A data frame in a dict is a table, although it could show itself."""
-    if type(value) in PRIMITIVES or type(value) is dict:
+    if type(value) in PRIMITIVES or type(value) in (dict, frozendict):
         return True
     return hasattr(type(value), "columns") or plain(value) is not NOT_SCALAR
 

@@ -33,12 +33,12 @@ class Bibliography:
         self.letters: dict[str, str] = {}  # by key, for works that authors and year do not tell apart
 
     @cached_property
-    def _files(self) -> list["BibFile"]:
+    def _files(self) -> list[BibFile]:
         from explorable.pages.bibtex import read_bib_file
 
         return [read_bib_file(read_text(path, self._root), shown_path(path, self._root)) for path in self.paths]
 
-    def _read(self) -> list["BibFile"]:
+    def _read(self) -> list[BibFile]:
         for path in self.paths:
             self._note_reading(path)
         return self._files
@@ -46,5 +46,5 @@ class Bibliography:
     def keys(self) -> list[str]:
         return list(dict.fromkeys(key for file in self._read() for key in file.keys))
 
-    def find(self, key: str) -> "Work | None":
+    def find(self, key: str) -> Work | None:
         return next((file.work(key) for file in self._read() if key in file), None)

@@ -51,7 +51,7 @@ def convert_pages(
             for path in body.depends:
                 refuse_private(site.content, Path(path), path)
             return all(digest(Path(path).read_bytes()) == was for path, was in body.depends.items())
-        except (SiteError, OSError):
+        except SiteError, OSError:
             return False
 
     def convert_anew(page: PageSource, known: Known) -> Converted:

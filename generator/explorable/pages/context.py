@@ -41,8 +41,8 @@ class Body:
     heading: Markup = field(default_factory=Markup)
     html: str = ""
     meta: dict[str, Any] = field(default_factory=dict)
-    authors: list["Author"] = field(default_factory=list)
-    date: "Date | None" = None
+    authors: list[Author] = field(default_factory=list)
+    date: Date | None = None
     outline: list[tuple[int, str, str]] = field(default_factory=list)  # level, anchor, text
     anchors: set[str] = field(default_factory=set)
     links: list[tuple[Place, str, str]] = field(default_factory=list)  # to a page's path and an anchor in it
@@ -53,7 +53,7 @@ class Body:
     section: list[int] = field(default_factory=list)  # the number of the last heading
     targets: dict[str, Target] = field(default_factory=dict)  # by label
     references: list[Reference] = field(default_factory=list)
-    cited: dict[str, "Work"] = field(default_factory=dict)
+    cited: dict[str, Work] = field(default_factory=dict)
     first_figure: str = ""  # the first that is shown outside any lock
     first_chunks: list[str] = field(default_factory=list)  # its default frame, by path in dist/
     controls: set[str] = field(default_factory=set)
@@ -129,7 +129,7 @@ class Context:
         finally:
             self._searchable = before
 
-    def render(self, tokens: Sequence["Token"]) -> Markup:
+    def render(self, tokens: Sequence[Token]) -> Markup:
         return Markup(self._renderer(tokens, self))
 
     def render_line(self, text: str) -> Markup:
@@ -138,7 +138,7 @@ class Context:
 
         return self.render([Token("line", "", 0, content=text)])
 
-    def rehearse(self, tokens: Sequence["Token"]) -> None:
+    def rehearse(self, tokens: Sequence[Token]) -> None:
         """Find the mistakes in text that the page leaves out, without letting it into the outline or the search."""
         before = self.body, self.citing, self.macros
         self.body, self.citing, self.macros = Body(), [set()], dict(self.macros)

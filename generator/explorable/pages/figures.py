@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
 
 import orjson
 
@@ -21,8 +20,6 @@ from explorable.pages.labels import with_readable_labels
 from explorable.pages.readouts import check_readouts
 from explorable.panels import Panel, PanelMaker, Picture, in_columns, surroundings
 from explorable.tex.macros import Macros
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -133,7 +130,7 @@ class Figures:
         controls = [control if control.id in valued else control.without_values() for control in figure.controls]
         return manifest(replace(figure, controls=controls)) | {"readouts": figure.readouts}
 
-    def remember(self, id: str, what: str, make: Callable[[], T]) -> T:
+    def remember[T](self, id: str, what: str, make: Callable[[], T]) -> T:
         """Something made from a figure, kept for as long as the figure stays the same."""
         return self._memo.get(f"{what} {self.keys[id]}", make)
 

@@ -33,7 +33,7 @@ class Templates:
         self.digest = digest(repr(site.config), *(path.name.encode() + path.read_bytes() for path in paths))
 
     @cached_property
-    def _environment(self) -> "Environment":
+    def _environment(self) -> Environment:
         import jinja2
 
         from explorable.pages.template_cache import TemplateCache

@@ -109,5 +109,5 @@ def _listed(out: Path, ledger: str) -> set[str]:
         if b"\n<<<<<<< " in data or data.startswith(b"<<<<<<< "):  # a merge conflict: the files of both sides
             return {ledger, *map(orjson.loads, re.findall(rb'^ {4}(".*"),?\r?$', data.partition(b'"files"')[2], re.M))}
         return {ledger, *orjson.loads(data)["files"]}
-    except (OSError, orjson.JSONDecodeError, KeyError, TypeError):
+    except OSError, orjson.JSONDecodeError, KeyError, TypeError:
         return set()

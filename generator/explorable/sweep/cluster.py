@@ -98,7 +98,7 @@ class _Outpost:
     """The copy of a site on one Dask worker, and the processes that have loaded it."""
 
     folder: str
-    idle: "queue.SimpleQueue[Worker]" = field(default_factory=queue.SimpleQueue)
+    idle: queue.SimpleQueue[Worker] = field(default_factory=queue.SimpleQueue)
 
 
 _outposts: dict[str, _Outpost] = {}

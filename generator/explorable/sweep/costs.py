@@ -39,7 +39,7 @@ class Cost:
     factors: list[str]  # its controls with their counts, if any has more values than its author listed
 
 
-def remember_costs(jobs: dict["AnyStep", "Job"], ledger: "Ledger", cache: Path) -> None:
+def remember_costs(jobs: dict[AnyStep, Job], ledger: Ledger, cache: Path) -> None:
     earlier: dict[str, History] = store.load(cache / "history") or {}
     history = {step.id: earlier[step.id] for step in jobs if step.id in earlier}
     for step, job in jobs.items():
@@ -51,7 +51,7 @@ def remember_costs(jobs: dict["AnyStep", "Job"], ledger: "Ledger", cache: Path) 
     store.save(cache / "history", history)
 
 
-def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], ledger: "Ledger", cache: Path, trial: bool) -> list[Cost]:
+def estimate(graph: Graph, jobs: dict[AnyStep, Job], ledger: Ledger, cache: Path, trial: bool) -> list[Cost]:
     history: dict[str, History] = store.load(cache / "history") or {}
     missing = {step: len(job.todo) for step, job in jobs.items()}
     unknown = [step for step in jobs if trial and missing[step] and step.id not in history]
@@ -70,7 +70,7 @@ def estimate(graph: "Graph", jobs: dict["AnyStep", "Job"], ledger: "Ledger", cac
     return costs
 
 
-def _reason(job: "Job", entry: "Entry", history: History | None) -> str:
+def _reason(job: Job, entry: Entry, history: History | None) -> str:
     if history is None:
         return "it has not finished before" if len(job.todo) < len(job.run_grid) else "it is new"
     if changed := [name for name, part in entry.fingerprint.parts.items() if history.parts.get(name) != part]:
@@ -82,7 +82,7 @@ def _reason(job: "Job", entry: "Entry", history: History | None) -> str:
     return "a value that it uses changed, or its results are gone"
 
 
-def _try_once(steps: list["AnyStep"], jobs: dict["AnyStep", "Job"]) -> dict[str, History]:
+def _try_once(steps: list[AnyStep], jobs: dict[AnyStep, Job]) -> dict[str, History]:
     """Time the default setting of these steps and of those that feed them. Nothing is kept."""
     from explorable.sweep.tasks import Task, perform
 

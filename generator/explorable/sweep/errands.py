@@ -53,7 +53,7 @@ def send(module: str, cwd: Path, question: object, meanwhile: Callable[[], objec
     return result
 
 
-def _listen(child: "subprocess.Popen[bytes]", file: Path, hear: Hear) -> None:
+def _listen(child: subprocess.Popen[bytes], file: Path, hear: Hear) -> None:
     while True:
         has_ended = child.poll() is not None
         hear(store.load(file) or Report())

@@ -1,7 +1,7 @@
 """One run of one step."""
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -31,7 +31,7 @@ def run_step(step: AnyStep, setting: Setting, fetch: Callable[[AnyStep], Any]) -
     if step.over is None:
         yield setting, result
         return
-    if not isinstance(result, Iterable) or isinstance(result, dict | str):
+    if not isinstance(result, Iterable) or isinstance(result, Mapping | str):
         raise SiteError(f"it must yield one result for each value of '{step.over.name}', but returned one value")
     count = 0
     for count, item in enumerate(result, 1):

@@ -24,7 +24,7 @@ class Job:
     step: AnyStep
     value_keys: Callable[[Control], list[int]]
     logs: dict[str, Log]
-    feeders: list["Job"]
+    feeders: list[Job]
     todo: deque[int] = field(default_factory=deque)  # numbers in `run_grid`
     forms: list[str] = field(default_factory=list)  # those that lack results
     in_flight: int = 0

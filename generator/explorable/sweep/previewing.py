@@ -96,7 +96,7 @@ def _answer(pipe: IO[bytes], answers: IO[bytes], variables: dict[str, str]) -> N
             answer = getattr(previewer, method)(*arguments) if method else None
         except SiteError as error:
             answer = error
-        except (Exception, WriteRefused):
+        except Exception, WriteRefused:
             answer = Unavailable()
         _send((answer, previewer.written if previewer else set()), answers)
         method, arguments = questions.get()

@@ -22,7 +22,7 @@ def environment() -> dict[str, str]:
     return os.environ | fixed
 
 
-def start_python(module: str, folder: str, **options: Any) -> "subprocess.Popen[bytes]":
+def start_python(module: str, folder: str, **options: Any) -> subprocess.Popen[bytes]:
     command = [sys.executable, "-P", "-u", "-c", f"from {module} import main; main()"]
     return subprocess.Popen(command, cwd=folder, env=environment(), stdin=subprocess.PIPE, **options)
 
@@ -54,7 +54,7 @@ def end_with_parent(descriptor: int) -> None:
     threading.Thread(target=watch, name="parent watch", daemon=True).start()
 
 
-def listen(pipe: IO[bytes]) -> "queue.SimpleQueue[Any]":
+def listen(pipe: IO[bytes]) -> queue.SimpleQueue[Any]:
     """Read a parent's messages on a thread, which ends the process as soon as the parent is gone."""
     messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
 

@@ -31,7 +31,7 @@ def mend_terminal() -> None:
 
 
 class Progress:
-    def __init__(self, jobs: list["Job"], quiet: bool = False, tell: Tell = lambda *_: None) -> None:
+    def __init__(self, jobs: list[Job], quiet: bool = False, tell: Tell = lambda *_: None) -> None:
         self._tell = tell
         self._stalls = Stalls(jobs)
         self._jobs = jobs
@@ -41,7 +41,7 @@ class Progress:
         self._quiet = quiet
         self._bar: Bar | None = None
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         if not self._quiet and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import BarColumn, TextColumn
@@ -59,12 +59,12 @@ class Progress:
         if self._bar:
             self._bar.stop()
 
-    def look_at(self, under_way: list[tuple["Task", int]]) -> None:
+    def look_at(self, under_way: list[tuple[Task, int]]) -> None:
         for sentence in self._stalls.look_at(under_way):
             print(sentence, file=sys.stderr, flush=True)
         self._tell(sum(job.runs for job in self._jobs), self._total, self._stalls.current())
 
-    def update(self, current: "Job") -> None:
+    def update(self, current: Job) -> None:
         done, now = sum(job.runs for job in self._jobs), time.monotonic()
         if self._bar:
             self._bar.update(self._task, completed=done, description=self._status(done, now, current))
@@ -72,7 +72,7 @@ class Progress:
             self._last_line = now
             print(self._status(done, now, current), file=sys.stderr, flush=True)
 
-    def _status(self, done: int, now: float, current: "Job") -> str:
+    def _status(self, done: int, now: float, current: Job) -> str:
         """A step that has not started is taken to cost what the runs so far have, on average."""
         spent = sum(job.seconds for job in self._jobs) or 1e-9
         ahead = sum(

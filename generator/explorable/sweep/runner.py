@@ -178,6 +178,6 @@ def _time_of_children() -> float:
 def _has_children() -> bool:
     try:
         os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except (ChildProcessError, AttributeError):
+    except ChildProcessError, AttributeError:
         return False
     return True

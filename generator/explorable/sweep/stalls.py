@@ -17,8 +17,8 @@ SECONDS_FOR_A_FIRST_RUN = 10
 
 @dataclass
 class _Run:
-    job: "Job"
-    task: "Task"
+    job: Job
+    task: Task
     position: int
     since: float
     named_after: float = 0
@@ -38,11 +38,11 @@ class _Run:
 
 
 class Stalls:
-    def __init__(self, jobs: list["Job"]) -> None:
+    def __init__(self, jobs: list[Job]) -> None:
         self._jobs = {job.step.id: job for job in jobs}
         self._runs: dict[tuple[int, int], _Run] = {}
 
-    def look_at(self, under_way: list[tuple["Task", int]]) -> list[str]:
+    def look_at(self, under_way: list[tuple[Task, int]]) -> list[str]:
         """A sentence for each run that it is time to name, or to name again."""
         now = time.monotonic()
         fresh = {(id(task), at): _Run(self._jobs[task.step], task, at, now) for task, at in under_way}

@@ -20,14 +20,14 @@ from explorable.sweep.questions import Unavailable
 def _receive(pipe: IO[bytes]) -> Any:
     try:
         return pickle.load(pipe)
-    except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+    except EOFError, OSError, ValueError, pickle.UnpicklingError:
         raise Unavailable from None
 
 
 class Line:
     """To one process that computes previews."""
 
-    def __init__(self, questions: IO[bytes], answers: IO[bytes], process: "subprocess.Popen[bytes] | None") -> None:
+    def __init__(self, questions: IO[bytes], answers: IO[bytes], process: subprocess.Popen[bytes] | None) -> None:
         self._questions, self._answers, self._process = questions, answers, process
         self._closing = threading.Lock()
         self.pid: int = _receive(answers)
@@ -37,7 +37,7 @@ class Line:
         try:
             pickle.dump(question, self._questions)
             self._questions.flush()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise Unavailable from None
         return _receive(self._answers)
 

@@ -58,7 +58,7 @@ def _encode_value(result: Any) -> bytes:
     """Empty for what cannot be pickled, such as an open connection: each run that needs it then makes its own."""
     try:
         return bytes(cloudpickle.dumps(result))
-    except (TypeError, pickle.PicklingError, AttributeError, ValueError):
+    except TypeError, pickle.PicklingError, AttributeError, ValueError:
         return b""
 
 

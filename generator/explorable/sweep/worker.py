@@ -41,7 +41,7 @@ class Worker:
         pickle.dump((briefing, self._marker.name), self._tasks)
         self._tasks.flush()
 
-    def fork(self, perform: Perform, siblings: list["Worker"]) -> None:
+    def fork(self, perform: Perform, siblings: list[Worker]) -> None:
         """Much quicker than a spawn, since the libraries are already imported."""
         (task_reader, task_writer), (outcome_reader, outcome_writer) = os.pipe(), os.pipe()
         os.unlink(self._marker.name)
@@ -68,7 +68,7 @@ class Worker:
             pickle.dump(task, self._tasks)
             self._tasks.flush()
             outcome: Outcome = pickle.load(self._outcomes)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             return Outcome(runs=self.position or 0, died=how_it_ended(self.stop()))
         if outcome.spent:
             self.stop()
@@ -80,8 +80,9 @@ class Worker:
             return 0
         code = self._kill(pid)
         self._marker.close()
-        with suppress(OSError):
-            os.unlink(self._marker.name)
+        if self._process:  # a fork's is gone, and another build may have taken its name
+            with suppress(OSError):
+                os.unlink(self._marker.name)
         return code
 
     def _kill(self, pid: int) -> int:
@@ -100,7 +101,7 @@ def runs_under_way(busy: dict[Worker, Task]) -> list[tuple[Task, int]]:
 
 
 def _serve(
-    perform: Perform, tasks: "queue.SimpleQueue[Task]", outcomes: IO[bytes], position: mmap.mmap, imported: Stamps
+    perform: Perform, tasks: queue.SimpleQueue[Task], outcomes: IO[bytes], position: mmap.mmap, imported: Stamps
 ) -> NoReturn:
     def starting(run: int) -> None:
         position[:] = (run + 1).to_bytes(8)

@@ -208,7 +208,7 @@ def _colour(stream: Stream) -> str:
     try:
         parts = [float(part) / (255 if model == "RGB" else 1) for part in colour.split(",")]
         red, green, blue = (round(255 * part) for part in parts * {"gray": 3, "rgb": 1, "RGB": 1}[model])
-    except (ValueError, KeyError, OverflowError):
+    except ValueError, KeyError, OverflowError:
         raise SiteError(f"[{model}]{{{colour}}} is not a colour", "Use a name, or rgb, RGB, HTML or gray.") from None
     return f"#{red:02x}{green:02x}{blue:02x}"
 
@@ -305,7 +305,7 @@ def _code_point(command: str, stream: Stream, draft: Draft) -> str:
     written = stream.word()
     try:
         character = chr(int(written.removeprefix("0").removeprefix("x"), 16 if "x" in written else 10))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         character = ""
     if not (character and character.isprintable()):
         raise SiteError(f"'{written}' is not the number of a character", r"Write it as in \unicode{x222F}.")

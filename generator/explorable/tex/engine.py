@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def _converter() -> "LatexToMathML":
+def _converter() -> LatexToMathML:
     from math_core import LatexToMathML
 
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # or \widetilde would be unknown
