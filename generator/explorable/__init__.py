@@ -1,25 +1,24 @@
 """Precomputed explorable explanations: controls, steps and figures in Python, prose in Markdown."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from explorable import colors
 from explorable.live import Live
 from explorable.model.host import install
 
-if TYPE_CHECKING:
-    from explorable import colors
-    from explorable.errors import SiteError
-    from explorable.frames.surface import Surface
-    from explorable.model.combined import span, subset
-    from explorable.model.controls import Control, choice, play, probe, resample, slider, toggle
-    from explorable.model.figures import Figure, claim, column, figure, output, panel, pick
-    from explorable.model.interact import fixed, interact
-    from explorable.model.layers import contour, heatmap, regions, table
-    from explorable.model.marks import curve, label, marker, rule
-    from explorable.model.plots import axis, canvas, pixels, plot
-    from explorable.model.readouts import equation, stat, tabulate, text
-    from explorable.model.steps import Step, step
-    from explorable.outputs.raw import HTML, Audio, Image
+# A command that runs no step never pays for numpy, nor a site without charts for Altair.
+lazy from explorable.errors import SiteError
+lazy from explorable.frames.surface import Surface
+lazy from explorable.model.combined import span, subset
+lazy from explorable.model.controls import Control, choice, play, probe, resample, slider, toggle
+lazy from explorable.model.figures import Figure, claim, column, figure, output, panel, pick
+lazy from explorable.model.interact import fixed, interact
+lazy from explorable.model.layers import contour, heatmap, regions, table
+lazy from explorable.model.marks import curve, label, marker, rule
+lazy from explorable.model.plots import axis, canvas, pixels, plot
+lazy from explorable.model.readouts import equation, stat, tabulate, text
+lazy from explorable.model.steps import Step, step
+lazy from explorable.outputs.raw import HTML, Audio, Image
 
 Frame = dict[str, Any]  # what a published step returns, and what `figure.at` gives
 
@@ -68,23 +67,8 @@ __all__ = [
     "text",
     "toggle",
 ]
-# Those that import Altair come last, since a site may have no use for it.
-_HOMES = ["model.controls", "model.combined", "model.steps", "model.readouts", "model.figures", "frames.surface"]
-_HOMES += ["outputs.raw", "model.interact", "model.layers", "model.plots", "model.marks"]
 
 install(Live())
-
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that a command that runs no step never pays for numpy."""
-    if name == "colors":
-        return import_module("explorable.colors")
-    if name in __all__:
-        for module in _HOMES:
-            if found := vars(import_module(f"explorable.{module}")).get(name):
-                globals()[name] = found
-                return found
-    raise AttributeError(f"module 'explorable' has no attribute {name!r}", name=name, obj=import_module(__name__))
 
 
 def __dir__() -> list[str]:

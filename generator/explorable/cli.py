@@ -1,4 +1,4 @@
-"""The `explorable` command. Each subcommand imports what it needs, so that all of them start quickly."""
+"""The `explorable` command. Its imports are lazy, so that each subcommand loads only what it needs."""
 
 import gc
 import io
@@ -10,6 +10,19 @@ from pathlib import Path
 from typing import Any
 
 import click
+
+lazy from explorable.build import build as build_site
+lazy from explorable.check.run import check as check_site
+lazy from explorable.commands.export import Wanted, export_html, export_picture
+lazy from explorable.commands.hosts import limits_passed, sizes_in
+lazy from explorable.commands.new import new_site
+lazy from explorable.commands.pictures import FORMATS
+lazy from explorable.commands.plan import plan as plan_site
+lazy from explorable.commands.serve import serve as serve_site
+lazy from explorable.commands.show import show as show_frame
+lazy from explorable.commands.summary import summary
+lazy from explorable.errors import SiteError
+lazy from explorable.units import counted, duration, size
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -43,8 +56,6 @@ jobs_option = click.option(
 
 class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        from explorable.errors import SiteError
-
         if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe has no arrow, and no author's Greek
             sys.stdout.reconfigure(errors="backslashreplace")
         gc.set_threshold(100_000)  # a build makes many objects and few cycles
@@ -76,8 +87,6 @@ def main() -> None:
 @in_site
 def new(folder: Path) -> None:
     """Write a small site that builds."""
-    from explorable.commands.new import new_site
-
     new_site(folder)
     click.echo(f"Wrote a site in {folder}. To see it:\n\n    explorable serve -C {folder}")
 
@@ -91,12 +100,7 @@ def new(folder: Path) -> None:
 def build(out: Path | None, jobs: int | None, no_cache: bool, dask: str | None) -> None:
     """Sweep every setting and write the site."""
     started = time.monotonic()
-    from explorable.build import build
-    from explorable.commands.hosts import limits_passed, sizes_in
-    from explorable.commands.summary import summary
-    from explorable.units import counted, duration
-
-    built = build(Path(), out, jobs, not no_cache, dask)
+    built = build_site(Path(), out, jobs, not no_cache, dask)
     catalog = built.figures.catalog
     click.echo(summary(built))
     work = f"{counted(catalog.runs, 'step run')}, {counted(catalog.claims, 'claim')} upheld"
@@ -114,9 +118,7 @@ def build(out: Path | None, jobs: int | None, no_cache: bool, dask: str | None) 
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 def serve(jobs: int | None, port: int, host: str) -> None:
     """Build, serve, and rebuild on every save."""
-    from explorable.commands.serve import serve
-
-    serve(Path(), host, port, jobs)
+    serve_site(Path(), host, port, jobs)
 
 
 @main.command()
@@ -125,9 +127,7 @@ def serve(jobs: int | None, port: int, host: str) -> None:
 @click.option("--no-trial", is_flag=True, help="Do not time one run of the steps that have never run.")
 def plan(jobs: int | None, no_trial: bool) -> None:
     """Show what a build would cost, and why."""
-    from explorable.commands.plan import plan
-
-    click.echo(plan(Path(), jobs, not no_trial))
+    click.echo(plan_site(Path(), jobs, not no_trial))
 
 
 @main.command()
@@ -145,9 +145,7 @@ def plan(jobs: int | None, no_trial: bool) -> None:
 @click.option("--keep", is_flag=True, help="Replace the cache with what is computed, for a build that follows.")
 def check(out: Path | None, jobs: int | None, report_file: str | None, keep: bool) -> None:
     """Recompute without the cache and compare with the built site."""
-    from explorable.check.run import check
-
-    report = check(Path(), out, jobs, Path(report_file) if report_file and report_file != "-" else None, keep)
+    report = check_site(Path(), out, jobs, Path(report_file) if report_file and report_file != "-" else None, keep)
     if report_file:
         with click.open_file(report_file, "wb") as file:
             file.write(report.to_json())
@@ -162,9 +160,7 @@ def check(out: Path | None, jobs: int | None, report_file: str | None, keep: boo
 @out_option
 def show(figure: str, spellings: dict[str, str], out: Path | None) -> None:
     """Print one frame of the built site as JSON."""
-    from explorable.commands.show import show
-
-    click.echo(show(out or Path("dist"), figure, spellings))
+    click.echo(show_frame(out or Path("dist"), figure, spellings))
 
 
 @main.command()
@@ -195,10 +191,6 @@ def export(
     jobs: int | None,
 ) -> None:
     """Write a notebook, a page or a figure as one HTML file, or one frame as SVG, PNG or PDF."""
-    from explorable.commands.export import Wanted, export_html, export_picture
-    from explorable.commands.pictures import FORMATS
-    from explorable.units import size
-
     extension, shown = output.suffix.lower(), ""
     if extension in FORMATS:
         shown = f" at {export_picture(Path(), target, output, jobs, Wanted(spellings, width, not no_readouts))}"

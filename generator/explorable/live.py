@@ -1,15 +1,21 @@
 """Computes and shows a figure in the process that made it, as in a notebook or a test."""
 
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from explorable.errors import Mistakes, SiteError
+lazy from IPython.display import display
 
-if TYPE_CHECKING:
-    from explorable.commands.notebook_cells import Cells
-    from explorable.load.figures import LoadedFigure
-    from explorable.model.figures import Figure
+from explorable.errors import Mistakes, SiteError
+lazy from explorable.commands.notebook import SweptFigure
+lazy from explorable.commands.notebook_cells import Cells
+lazy from explorable.commands.notebook_errors import in_terms_of_cells
+lazy from explorable.config import Config
+lazy from explorable.load.figures import LoadedFigure, load_figure
+lazy from explorable.model.figures import Figure
+lazy from explorable.outputs.capture import running_shell
+lazy from explorable.sweep.borrowing import leaving_no_trace
+lazy from explorable.sweep.evaluate import compute_frame
 
 
 class Live:
@@ -21,9 +27,6 @@ class Live:
         SiteError.in_a_notebook = _in_a_notebook
 
     def frame(self, figure: Figure, values: dict[str, Any]) -> dict[str, Any]:
-        from explorable.sweep.borrowing import leaving_no_trace
-        from explorable.sweep.evaluate import compute_frame
-
         try:
             with leaving_no_trace():
                 return compute_frame(figure.steps, self._load(figure).setting(values))
@@ -32,13 +35,9 @@ class Live:
             raise
 
     def html(self, figure: Figure) -> str:
-        from explorable.commands.notebook import SweptFigure
-
         return SweptFigure.of(self._load(figure)).whole
 
     def display(self, figure: Figure) -> None:
-        from explorable.outputs.capture import running_shell
-
         if (run := _running_cell()) is None:
             raise NotImplementedError
         if self._announced.get(figure) is not run:
@@ -49,22 +48,14 @@ class Live:
 
     def announce(self, figure: Figure) -> None:
         if figure.module == "__main__" and _shows_html():
-            from IPython.display import display
-
             display(figure)  # type: ignore[no-untyped-call]
             self._announced[figure] = _running_cell()
 
     @cached_property
     def _cells(self) -> Cells:
-        from explorable.commands.notebook_cells import Cells
-        from explorable.outputs.capture import running_shell
-
         return Cells(running_shell())
 
     def _load(self, figure: Figure) -> LoadedFigure:
-        from explorable.config import Config
-        from explorable.load.figures import load_figure
-
         if figure not in self._loaded:
             mistakes = Mistakes()
             with mistakes.at(figure.place):
@@ -75,22 +66,16 @@ class Live:
 
 def _shows_html() -> bool:
     """IPython in a terminal does not."""
-    from explorable.outputs.capture import running_shell
-
     shell = running_shell()
     return bool(shell) and "text/html" in shell.display_formatter.active_types
 
 
 def _running_cell() -> Any:
     """IPython's record of the run. None between cells, as in a widget's callback."""
-    from explorable.outputs.capture import running_shell
-
     return running_shell().displayhook.exec_result if _shows_html() else None
 
 
 def _in_a_notebook(error: BaseException) -> str:
-    from explorable.commands.notebook_errors import in_terms_of_cells
-
     return in_terms_of_cells(error)
 
 

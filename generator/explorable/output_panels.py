@@ -9,6 +9,7 @@ from explorable.frames.stages import keyed
 from explorable.frames.trees import Attributes, Node, Output, markup, svg_file, with_prefix
 from explorable.frames.values import Values, format_value
 from explorable.panels import SITE_ROOT, Panel, Picture, legal_in_xml
+lazy from explorable.outputs.sheets import one_sheet
 
 PICTURES = ("svg", "img")
 
@@ -59,8 +60,6 @@ class OutputMaker:
         return f'<div class="output">{_Poster(values.figure.id, names).markup(pictures[0])}</div>' if pictures else ""
 
     def picture(self, panel: Panel, values: Values, width: int, height: int | None) -> Picture:
-        from explorable.outputs.sheets import one_sheet
-
         names = [name for name, _ in panel.runtime["stages"]]
         sheet = one_sheet(staged_parts(names, values, values.frame), width)
         return Picture(legal_in_xml(svg_file(sheet)), sheet[1]["width"], sheet[1]["height"])

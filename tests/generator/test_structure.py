@@ -1,5 +1,6 @@
 import ast
 import re
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -33,3 +34,10 @@ def test_every_package_that_is_imported_is_declared():
     packages = imported - {"explorable", *sys.stdlib_module_names}
     packages.remove("matplotlib")  # the author's own, and imported only for a figure that it drew
     assert {distributions[name][0].lower().replace("_", "-") for name in packages} - declared == set()
+
+
+def test_a_build_loads_no_large_library_until_it_needs_one():
+    """A lazy name in a dataclass's annotations is enough to undo that."""
+    code = "import sys, explorable.build, explorable.cli, explorable.commands.plan; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "altair", "IPython", "rich", "vl_convert", "pybtex"}.isdisjoint(loaded)

@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+lazy from platformdirs import user_cache_path
+
 
 def make_cache(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
@@ -61,8 +63,6 @@ def prune(folder: Path, used: set[Path], spare_bytes: int = 0, spare_files: int 
 
 def shared_folder() -> Path:
     """For what is slow to make and holds nothing of any site's, so that a first build and `check` are spared it."""
-    from platformdirs import user_cache_path
-
     return user_cache_path("explorable", appauthor=False)
 
 

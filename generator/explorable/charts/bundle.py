@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+lazy import vl_convert
+
 VEGA_LITE = "6.4"
 NOTICES = Path(__file__).with_name("notices.txt")
 # Vega 6.2.0's packages. Its force, tree, label and word-cloud layouts are left out: Vega-Lite never asks for them.
@@ -24,8 +26,6 @@ NEEDS_RARE_TRANSFORMS = re.compile(rb'"projections"|"type":"(regression|loess|vo
 
 def vega_bundle(rare: bool) -> bytes:
     """It defines `explorableVega(Date)`, so that the runtime can start Vega on a clock of its own."""
-    import vl_convert
-
     packages = _TRANSFORMS + _RARE_TRANSFORMS * rare
     lines = [f"import {{{names}}} from {_MODULE.format(package)};" for names, package in _EXPORTS.items()]
     lines += [f"import * as t{number} from {_MODULE.format(package)};" for number, package in enumerate(packages)]

@@ -11,8 +11,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
+lazy import asyncio
 
 import orjson
+lazy import vl_convert
+lazy from py_mini_racer import MiniRacer
 
 from explorable.charts.bundle import NEEDS_RARE_TRANSFORMS, VEGA_LITE
 from explorable.charts.lettering import FONT_METRICS
@@ -53,10 +56,6 @@ class Engine:
 
 @cache
 def _started(bundle: bytes) -> Any:
-    import asyncio
-
-    from py_mini_racer import MiniRacer
-
     # It would adopt a running event loop, such as a notebook's, and then refuse to wait for its own answers.
     running = asyncio._get_running_loop()
     asyncio._set_running_loop(None)
@@ -72,8 +71,6 @@ def _started(bundle: bytes) -> Any:
 
 
 def compile_vega_lite(spec: Json) -> Json:
-    import vl_convert
-
     try:
         return dict(vl_convert.vegalite_to_vega(orjson.dumps(spec).decode(), vl_version=VEGA_LITE))
     except ValueError as error:
@@ -83,8 +80,6 @@ def compile_vega_lite(spec: Json) -> Json:
 
 def named_theme(name: str) -> Json:
     """The configuration of one of the themes that Altair has built in."""
-    import vl_convert
-
     themes: dict[Any, Json] = vl_convert.get_themes()
     if name not in themes:
         raise SiteError(f"there is no Vega theme '{name}'")
@@ -93,8 +88,6 @@ def named_theme(name: str) -> Json:
 
 def date_names(language: str) -> Json | None:
     """Months and weekdays in a language, if D3 has them and they are not Vega's own."""
-    import vl_convert
-
     base = language.partition("-")[0].lower()
     regions = {"ar": "EG", "ca": "ES", "cs": "CZ", "da": "DK", "fa": "IR", "he": "IL", "ja": "JP", "ko": "KR"}
     regions |= {"nb": "NO", "pt": "BR", "sv": "SE", "uk": "UA", "vi": "VN", "zh": "CN"}

@@ -5,6 +5,7 @@ import posixpath
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
+lazy from urllib.request import urlopen
 
 import orjson
 
@@ -47,8 +48,6 @@ def read_data_files(vega: Json, folders: Folders) -> None:
 
 def _read(url: str, kind: str, folders: Folders) -> object:
     if url.startswith("data:"):
-        from urllib.request import urlopen
-
         with urlopen(url) as inline:
             return inline.read().decode()
     if urlsplit(url).netloc:

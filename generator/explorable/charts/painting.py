@@ -8,9 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+lazy import numpy as np
+
 from explorable.frames.catalog import Json, Source
 from explorable.frames.decode import decode_field
 from explorable.frames.values import Values
+lazy from explorable.frames.surface_codes import surface_headers
 
 
 def with_colours(source: Source, values: Values) -> Source:
@@ -52,8 +55,6 @@ def surface_row(source: Source, surface: Any, paint: bool) -> Json:
 
 def stored_corners(stored: Json, source: Source) -> Json:
     """The columns that place a stored field's surfaces, without decoding their values."""
-    from explorable.frames.surface_codes import surface_headers
-
     columns = stored.get("columns", ())
     blobs = [cells for name, kind, cells in columns if (name, kind) == (source.column, "surface")]
     headers = [one for blob in blobs or filter(None, [stored.get("surface")]) for one in surface_headers(blob) if one]
@@ -63,8 +64,6 @@ def stored_corners(stored: Json, source: Source) -> Json:
 
 def _palette(ramp: Sequence[str]) -> str:
     """255 RGBA colours along a ramp, in base64. Colours mix in proportion to their opacity, as they do in CSS."""
-    import numpy as np
-
     stops = np.array([list(bytes.fromhex((stop + "ff")[1:9])) for stop in ramp], dtype=float)
     along, at = np.linspace(0, 1, 255), np.linspace(0, 1, len(stops))
     weight = stops[:, 3] + 1e-6
@@ -74,8 +73,6 @@ def _palette(ramp: Sequence[str]) -> str:
 
 
 def _png(values: Any, source: Source) -> str:
-    import numpy as np
-
     low, high = source.domain
     clipped = np.clip(values, low, high)
     along = np.log(clipped / low) / np.log(high / low) if source.log else (clipped - low) / (high - low)

@@ -9,6 +9,7 @@ from explorable.cache.store import make_cache
 from explorable.check.report import Finding
 from explorable.errors import shown_path
 from explorable.frames.trees import Node, markup, svg_file
+lazy from explorable.outputs.pixels import opened
 
 
 def write_evidence(findings: list[Finding], cache: Path) -> None:
@@ -29,8 +30,6 @@ def _as_file(node: Node, sounds: Path) -> tuple[str, bytes]:
     if node[0] == "svg":
         return ".svg", svg_file(node).encode()
     if node[0] == "img":
-        from explorable.outputs.pixels import opened
-
         opened(node[1]["src"]).save(file := io.BytesIO(), "png")
         return ".png", file.getvalue()
     if node[0] == "audio":

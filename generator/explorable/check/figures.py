@@ -20,6 +20,7 @@ from explorable.frames.scalars import decode_scalar
 from explorable.frames.settings import parents_first
 from explorable.frames.trees import Node, Output
 from explorable.publish.outputs import Outputs, content_of
+lazy from explorable.check.outputs import Side, output_differences
 
 UNREADABLE = (SiteError, LookupError, TypeError, ValueError, AttributeError, RecursionError, zlib.error)
 
@@ -73,8 +74,6 @@ def _worst_difference(
         old, new = (repr(one) if isinstance(one, Output) else one for one in (old, new))
         worst = max(differences(old, new, rule_for, name), key=lambda found: found.size, default=None)
         return (worst, []) if worst else None
-    from explorable.check.outputs import Side, output_differences
-
     sides = [Side(output, step.path_of(0).parent) for output, step in zip((old, new), steps, strict=True)]
     if not (found := list(output_differences(sides[0], sides[1], rule_for(name), name))):
         return None

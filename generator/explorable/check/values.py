@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+lazy import numpy as np
+
 from explorable.frames.catalog import DEFAULT_TOLERANCE
 
 NOTHING = "(nothing)"
@@ -76,8 +78,6 @@ def differences(old: Any, new: Any, rule_for: Callable[[str], Rule], field: str 
 
 def _surface_differences(old: Any, new: Any, rule: Rule, field: str) -> Iterator[Difference]:
     """A last digit can tip a cell over to the next stored level. A few may do that; a real change moves many."""
-    import numpy as np
-
     frames = [{"x": list(one.x), "y": list(one.y), "shape": str(one.values.shape)} for one in (old, new)]
     if outer := list(differences(frames[0], frames[1], lambda _: rule, field)):
         yield from outer

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from html import escape
 from xml.etree.ElementTree import tostring
 
+lazy from ziamath.config import config
+lazy from ziamath.zmath import Math
+
 from explorable import colors
 from explorable.charts.lettering import text_width
 from explorable.frames.catalog import Json
@@ -83,9 +86,6 @@ def _listing(readout: Json, values: Values) -> Picture:
 
 def _equation(readout: Json, values: Values) -> Picture:
     """As outlines, since few machines have a maths font."""
-    from ziamath.config import config
-    from ziamath.zmath import Math
-
     config.svg2 = False  # paths alone, which every editor reads
     mathml = re.findall(r"<math\b.*</math>", str(readout["html"]), re.DOTALL)[0]
     drawing = Math(mathml, size=MATHS).svgxml()

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
+lazy import vl_convert
+
 from explorable import colors
 from explorable.charts.files import LINK_SCHEMES
 from explorable.charts.sizes import GAP
@@ -149,8 +151,6 @@ def _placed(picture: Picture, left: float, top: float, prefix: str) -> Element:
 
 
 def _png(svg: str) -> bytes:
-    import vl_convert
-
     # It draws one pixel for each point, and notes the density, so that a slide shows it at the SVG's size.
     png = vl_convert.svg_to_png(svg, scale=POINTS, ppi=96 * PNG_SCALE)
     note = b"tEXtComment\0" + PICTURE_MARK
@@ -160,8 +160,6 @@ def _png(svg: str) -> bytes:
 
 
 def _pdf(svg: str) -> bytes:
-    import vl_convert
-
     # It takes a pixel for a point, which would make the page a third larger than the SVG.
     svg = re.sub(r'(?<= )(width|height)="(\d+)"', lambda found: f'{found[1]}="{int(found[2]) * POINTS}"', svg, count=2)
     # A comment this late moves nothing that the file's index points to.

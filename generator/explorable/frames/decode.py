@@ -5,6 +5,7 @@ from typing import Any
 
 from explorable.frames.scalars import decode_scalar
 from explorable.frames.trees import Output, markup
+lazy from explorable.frames.surface_codes import decode_surfaces
 
 _KINDS = {"columns": "table", "surface": "surface", "output": "output"}
 
@@ -27,8 +28,6 @@ def decode_field(stored: Any) -> Any:
 
 def decode_column(kind: str, cells: Any) -> list[Any]:
     if kind == "surface":
-        from explorable.frames.surface_codes import decode_surfaces
-
         return list(decode_surfaces(cells))
     return [decode_scalar(cell) for cell in cells] if kind in ("int", "mixed") else list(cells)
 

@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+lazy import altair as alt
+lazy import narwhals
+
 from explorable.digests import digest
 from explorable.errors import SiteError
 from explorable.expressions import nodes
 from explorable.frames.catalog import Json
 from explorable.frames.encode import category_orders
 from explorable.frames.scalars import on_one_clock, plain
+lazy from explorable.model.layers import SOURCE_MARK
 
 # Digests of the charts that Altair has found valid, the latest last. That takes ten times as long as writing one.
 valid_charts: dict[str, None] = {}
@@ -26,9 +30,6 @@ class ReadChart:
 
 
 def read_chart(chart: Any, theme: tuple[str, Json]) -> ReadChart:
-    import altair as alt
-    import narwhals
-
     if not isinstance(chart, alt.TopLevelMixin):
         hint = "A step returns any other picture. Leave chart= out, or place it there with ex.output(name)."
         raise SiteError(f"chart= takes an Altair chart or a list of them, not {type(chart).__name__}", hint)
@@ -58,8 +59,6 @@ def _vega_lite(chart: Any) -> Json:
 
 
 def _valid_json(chart: Any) -> str:
-    import altair as alt
-
     spec = chart.to_dict(validate=False)
     # Altair gathers the rows of data frames under "datasets", and does not validate those either.
     own = {key: part for key, part in spec.items() if key != "datasets" or chart.datasets is not alt.Undefined}
@@ -107,8 +106,6 @@ def _type_datums(chart: Json) -> None:
 
 def _take_sources(chart: Json) -> dict[str, Json]:
     """Give each use of a frame's data a plain name, and return what the names stand for."""
-    from explorable.model.layers import SOURCE_MARK  # which imports Altair
-
     sources: dict[str, Json] = {}
     for data in [node["data"] for node in nodes(chart) if isinstance(node.get("data"), dict)]:
         name = data.get("name")

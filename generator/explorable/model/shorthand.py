@@ -16,6 +16,7 @@ from explorable.frames.scalars import PRIMITIVES, spell
 from explorable.model.controls import LONGEST_EAGER, Control, label_for
 from explorable.model.knobs import Knob, Stops
 from explorable.model.steps import AnyStep, Step
+lazy from explorable.model.widgets import knob_of
 
 EMPTY: Any = inspect.Parameter.empty
 FLOAT_STEP = 0.1
@@ -57,8 +58,6 @@ def _from_annotation(name: str, annotation: Any) -> Any:
 
 
 def _from_widget(name: str, widget: Any) -> Knob | Fixed:
-    from explorable.model.widgets import knob_of
-
     kind = type(widget).__name__
     if isinstance(widget, sys.modules["ipywidgets"].fixed):
         return Fixed(widget.value)

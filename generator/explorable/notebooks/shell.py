@@ -13,6 +13,7 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets import Type
+lazy from IPython.display import display
 
 from explorable.errors import Mistake, Place, SiteError
 from explorable.frames.trees import Node
@@ -37,8 +38,6 @@ class _LastValue(DisplayHook):
 
     def compute_format_data(self, result: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if not (callable(result) and hasattr(result, "widget")):  # `interact` returns the function that it was given
-            from IPython.display import display
-
             display(result)  # type: ignore[no-untyped-call]
         return {}, {}
 

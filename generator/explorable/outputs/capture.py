@@ -17,6 +17,7 @@ from explorable.outputs.convert import (
     shown_nodes,
     without_addresses,
 )
+lazy from explorable.outputs.documents import text_node
 
 OWN_KIND = "application/x-explorable"  # of the bundle for an object that we convert ourselves
 
@@ -191,6 +192,4 @@ def running_shell() -> Any:
 
 
 def _text_node(text: str) -> Node:
-    from explorable.outputs.documents import text_node
-
     return text_node(text)

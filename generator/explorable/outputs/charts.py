@@ -4,6 +4,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import vl_convert
+lazy import altair as alt
 
 from explorable.errors import SiteError
 from explorable.frames.stages import CARD
@@ -16,8 +17,6 @@ _GUIDES = ("role-axis", "role-legend-label", "role-legend-title", "role-title", 
 
 
 def chart_node(chart: Any) -> Node:
-    import altair as alt
-
     with alt.data_transformers.enable("default", max_rows=None):
         spec = chart.to_dict()
     spec.setdefault("config", {}).setdefault("font", FONT)

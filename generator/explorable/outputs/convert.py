@@ -9,10 +9,16 @@ from itertools import takewhile
 from typing import Any
 
 import numpy as np
+lazy import PIL.Image
 
 from explorable.errors import SiteError
 from explorable.frames.scalars import NOT_SCALAR, PRIMITIVES, plain
 from explorable.frames.trees import Node, Output
+lazy from explorable.outputs import documents, formulas
+lazy from explorable.outputs.charts import chart_node
+lazy from explorable.outputs.documents import NeedsScripts, text_node
+lazy from explorable.outputs.pixels import image_node
+lazy from explorable.outputs.plots import plot_node
 
 Bundle = dict[str, Any]  # Jupyter's: the ways to show one thing, by MIME type
 # In the order in which Jupyter prefers them.
@@ -35,8 +41,6 @@ def frame_of(result: Any, name: str) -> Any:
     if isinstance(result, Mapping):
         return {key: value if _is_data(value) else _output(value) or value for key, value in result.items()}
     if isinstance(result, str):
-        from explorable.outputs.documents import text_node
-
         return {name: Output([text_node(result)])}
     if output := _output(result):
         return {name: output}
@@ -46,8 +50,6 @@ def frame_of(result: Any, name: str) -> Any:
 
 def shown_nodes(value: Any) -> list[Node]:
     """As a notebook shows any value: by its `repr` if by nothing better."""
-    from explorable.outputs.documents import text_node
-
     output = _output(value)
     return output.nodes if output else [text_node(without_addresses(repr(value)))]
 
@@ -80,20 +82,12 @@ def native_nodes(value: Any) -> list[Node] | None:
     if isinstance(value, Output):
         return value.nodes
     if figures := figures_of(value):
-        from explorable.outputs.plots import plot_node
-
         return list(map(plot_node, figures))
     if _is_a(value, "PIL.Image", "Image"):
-        from explorable.outputs.pixels import image_node
-
         return [image_node(value)]
     if _is_a(value, "altair", "TopLevelMixin"):
-        from explorable.outputs.charts import chart_node
-
         return [chart_node(value)]
     if library := SCRIPTED_LIBRARIES.get(type(value).__module__.partition(".")[0]):
-        from explorable.outputs.documents import NeedsScripts
-
         raise NeedsScripts(f"a {library} figure")
     return None
 
@@ -140,8 +134,6 @@ def _without_metadata(data: Any) -> Any:
 
 def bundle_nodes(bundle: Bundle, what: str, metadata: Bundle | None = None) -> list[Node]:
     """By the best way that needs no scripts. Plain text is left to the caller."""
-    from explorable.outputs.documents import NeedsScripts
-
     needs_scripts = any("javascript" in kind or kind.startswith("application/vnd.") for kind in bundle)
     for kind in (kind for kind in REPRESENTATIONS if kind in bundle):
         try:
@@ -154,15 +146,9 @@ def bundle_nodes(bundle: Bundle, what: str, metadata: Bundle | None = None) -> l
 
 
 def _represented(kind: str, data: Any, metadata: Bundle) -> Node:
-    from explorable.outputs import documents, formulas
-
     if kind in ("text/html", "image/svg+xml"):
         return documents.html_node(data.decode() if isinstance(data, bytes) else data)
     if kind.startswith("text/"):
         return formulas.latex_node(data) if kind == "text/latex" else formulas.markdown_node(data)
-    import PIL.Image
-
-    from explorable.outputs.pixels import image_node
-
     file = io.BytesIO(data if isinstance(data, bytes) else base64.b64decode(data))
     return image_node(PIL.Image.open(file), int(metadata["width"]) if "width" in metadata else None)

@@ -4,11 +4,17 @@ import re
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement
 
+lazy import css_inline
+lazy from PIL import Image
+lazy from rich.console import Console
+lazy from rich.text import Text
+
 from explorable.errors import SiteError
 from explorable.frames.stages import CARD
 from explorable.frames.trees import Node, elements
 from explorable.markup import tree_of
 from explorable.outputs.cleaning import clean, settle_ids
+lazy from explorable.outputs.pixels import image_node
 
 _SETS_COLOUR = re.compile(r"(?:^|;)(?:color|background[a-z-]*):")
 _PIXELS_IN = {"": 1, "px": 1, "pt": 96 / 72, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
@@ -23,8 +29,6 @@ class NeedsScripts(SiteError):
 
 
 def _parsed(html: str) -> Element:
-    import css_inline
-
     body = tree_of(css_inline.inline(html, link_tags="remove", resolve_css_variables=True)).find("body")
     return Element("body") if body is None else body
 
@@ -107,10 +111,6 @@ def _bring_in_files(body: Element) -> None:
 
 
 def _read_image(path: str) -> str:
-    from PIL import Image
-
-    from explorable.outputs.pixels import image_node
-
     try:
         with Image.open(path) as image:
             return str(image_node(image)[1]["src"])
@@ -124,9 +124,6 @@ def text_node(text: str) -> Node:
     text = "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
     if "\x1b" not in text:
         return ["pre", {}, text]
-    from rich.console import Console
-    from rich.text import Text
-
     parts: list[Node | str] = []
     for segment in Text.from_ansi(text).render(Console()):
         style = segment.style.get_html_style().replace(": ", ":").replace("; ", ";") if segment.style else ""

@@ -6,6 +6,8 @@ from html import escape
 from typing import Any
 from xml.etree.ElementTree import Element, fromstring
 
+lazy from markdown_it import MarkdownIt
+
 from explorable.frames.trees import Node
 from explorable.outputs.documents import html_node
 from explorable.tex.convert import to_mathml
@@ -35,8 +37,6 @@ def markdown_node(text: str) -> Node:
 
 @cache
 def _markdown() -> Any:
-    from markdown_it import MarkdownIt
-
     return MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 

@@ -2,8 +2,13 @@
 
 from typing import Any
 
+lazy import PIL.Image
+
 from explorable.errors import SiteError
 from explorable.frames.trees import Output
+lazy from explorable.outputs.documents import html_node
+lazy from explorable.outputs.pixels import from_array, image_node
+lazy from explorable.outputs.sound import sound_node
 
 
 class Image(Output):
@@ -14,10 +19,6 @@ class Image(Output):
     """
 
     def __init__(self, values: Any, *, limits: tuple[float, float] | None = None, width: int | None = None) -> None:
-        import PIL.Image
-
-        from explorable.outputs.pixels import from_array, image_node
-
         if width is not None and not width > 0:
             raise SiteError(f"an image's width must be above 0, not {width}")
         is_ready = isinstance(values, PIL.Image.Image) and limits is None
@@ -28,8 +29,6 @@ class HTML(Output):
     """Markup, with its own styles. It runs no script."""
 
     def __init__(self, text: str) -> None:
-        from explorable.outputs.documents import html_node
-
         if not isinstance(text, str):
             raise SiteError(f"ex.HTML takes text, not {type(text).__name__}")
         super().__init__([html_node(text)])
@@ -39,6 +38,4 @@ class Audio(Output):
     """A sound: samples from −1 to 1, `rate` of them to a second. A louder one is turned down to fit."""
 
     def __init__(self, samples: Any, rate: float) -> None:
-        from explorable.outputs.sound import sound_node
-
         super().__init__([sound_node(samples, rate)])

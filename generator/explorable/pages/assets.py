@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 
+lazy import vl_convert
+
 from explorable import colors
 from explorable.cache.store import Memo, for_all_sites
 from explorable.config import THEME, Site
@@ -57,8 +59,6 @@ def page_scripts(cache_folder: Path, minify: bool, extras: list[str]) -> tuple[b
 
 def _minified(source: bytes) -> bytes:
     def minify() -> bytes:
-        import vl_convert
-
         return vl_convert.javascript_bundle(source.decode()).encode()
 
     return for_all_sites(f"script-{digest(source, library_state('vl_convert'))}", minify)

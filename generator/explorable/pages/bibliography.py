@@ -4,14 +4,11 @@ import os
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from explorable.config import Site
 from explorable.errors import SiteError, did_you_mean, read_text, shown_path
 from explorable.public import refuse_private
-
-if TYPE_CHECKING:
-    from explorable.pages.bibtex import BibFile, Work
+lazy from explorable.pages.bibtex import BibFile, Work, read_bib_file
 
 
 def bib_path(written: str, folder: Path, site: Site) -> Path:
@@ -34,8 +31,6 @@ class Bibliography:
 
     @cached_property
     def _files(self) -> list[BibFile]:
-        from explorable.pages.bibtex import read_bib_file
-
         return [read_bib_file(read_text(path, self._root), shown_path(path, self._root)) for path in self.paths]
 
     def _read(self) -> list[BibFile]:

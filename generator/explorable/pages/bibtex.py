@@ -6,6 +6,9 @@ from functools import cache, lru_cache
 from typing import Any
 
 from markupsafe import Markup
+lazy from pybtex import errors
+lazy from pybtex.database.input.bibtex import DuplicateField, Parser
+lazy from pylatexenc.latex2text import LatexNodes2Text
 
 from explorable.errors import Mistakes, Place, SiteError
 from explorable.pages.byline import MONTHS
@@ -57,9 +60,6 @@ class BibFile:
         return key in self._data.entries
 
     def _parse(self) -> Any:
-        from pybtex import errors
-        from pybtex.database.input.bibtex import DuplicateField, Parser
-
         months = {spelling: name for name in MONTHS for spelling in (name, name[:3], name[:4])}
         with errors.capture() as problems:
             data = Parser(macros=months).parse_string(self._text)
@@ -157,8 +157,6 @@ def _verbatim(text: str) -> str:
 
 @cache
 def _decoder() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
-
     return LatexNodes2Text(strict_latex_spaces=True)
 
 

@@ -19,6 +19,7 @@ from explorable.pages.sources import PageSource
 from explorable.pages.targets import SiteTargets, Target
 from explorable.pages.templates import Templates
 from explorable.public import public_file, refuse_private
+lazy from explorable.pages.convert import convert, render_tokens
 
 MOST_ROUNDS = 4  # one settles the numbers; the others, headings and captions that themselves hold references
 Known = dict[str, Target | None]
@@ -55,8 +56,6 @@ def convert_pages(
             return False
 
     def convert_anew(page: PageSource, known: Known) -> Converted:
-        from explorable.pages.convert import convert, render_tokens
-
         context = Context(site, page, figures, templates, render_tokens)
         context.known, context.site_bibliography = known, bib_files
         body = convert(context)

@@ -11,6 +11,7 @@ from explorable.pages.code import highlight
 from explorable.pages.context import Context
 from explorable.pages.directives import Directive, directive
 from explorable.pages.equations import displayed_maths, inline_maths
+lazy from explorable.outputs.formulas import JUPYTER_MATHS, tex_of
 
 _NOT_PROSE = r"<code\b.*?</code>|<pre\b.*?</pre>|<!--.*?-->|</?[a-zA-Z][^<>]*>"
 _IS_MONEY = re.compile(r"\$\d[^\\^_=$]*[\s>]\$|\$[^$]*</[^$]*\$")  # "$5 or $", and two signs in different elements
@@ -42,7 +43,6 @@ def _still(id: str, name: str, context: Context) -> Markup:
 
 def with_maths_in_html(html: str, context: Context) -> str:
     """Jupyter typesets maths inside a block of HTML too."""
-    from explorable.outputs.formulas import JUPYTER_MATHS, tex_of
 
     def typeset(found: re.Match[str]) -> str:
         if found["passed"] or _IS_MONEY.fullmatch(found[0]):

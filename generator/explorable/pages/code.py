@@ -5,17 +5,16 @@ from functools import cache
 from typing import Any
 
 from markupsafe import Markup, escape
+lazy from pygments import highlight as colour
+lazy from pygments.formatters.html import HtmlFormatter
+lazy from pygments.lexers import get_lexer_by_name
+lazy from pygments.util import ClassNotFound
 
 
 def highlight(code: str, language: str, first_line: int | None = None, emphasised: Collection[int] = ()) -> Markup:
     """With `first_line` the lines are numbered, by the stylesheet, so that copying the code leaves the numbers out."""
     lexer = _lexer(language.lower()) if language else None
-    if lexer is None:
-        html = escape(code)
-    else:
-        from pygments import highlight as colour
-
-        html = Markup(colour(code, lexer, _formatter()))
+    html = escape(code) if lexer is None else Markup(colour(code, lexer, _formatter()))
     if first_line is None and not emphasised:
         return Markup('<pre class="code" tabindex="0"><code>{}</code></pre>\n').format(html)
     lines = html.removesuffix("\n").split("\n")
@@ -30,9 +29,6 @@ def highlight(code: str, language: str, first_line: int | None = None, emphasise
 
 @cache
 def _lexer(language: str) -> Any:
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
     try:
         return get_lexer_by_name(language, stripnl=False)
     except ClassNotFound:
@@ -41,6 +37,4 @@ def _lexer(language: str) -> Any:
 
 @cache
 def _formatter() -> Any:
-    from pygments.formatters.html import HtmlFormatter
-
     return HtmlFormatter(nowrap=True)

@@ -23,7 +23,7 @@ from explorable.pages.templates import Templates
 from explorable.tex.macros import Macros
 from explorable.tex.plain import plain_text
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # not lazy, since a dataclass evaluates its annotations
     from markdown_it.token import Token
 
     from explorable.pages.bibtex import Work

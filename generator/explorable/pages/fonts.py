@@ -9,6 +9,9 @@ from pathlib import Path
 from typing import Any
 from unicodedata import decomposition
 
+lazy import uharfbuzz as harfbuzz
+lazy from fontTools.ttLib import TTFont
+
 from explorable.tex.plain import FORMULA
 
 IN_LIVE_NUMBERS = "0123456789.,+−–%eE×∞infa"
@@ -48,9 +51,6 @@ def whole_font() -> Path:
 
 def subset(characters: str) -> bytes:
     """As WOFF2, with the larger sizes and the parts of whatever stretches."""
-    import uharfbuzz as harfbuzz
-    from fontTools.ttLib import TTFont
-
     wanted = harfbuzz.SubsetInput()
     wanted.unicode_set.update(map(ord, f" {characters}" + WIDE_TILDE * (TILDE in characters)))
     wanted.layout_feature_tag_set.clear()

@@ -22,6 +22,8 @@ from explorable.pages.labels import for_runtime
 from explorable.pages.sources import PageSource
 from explorable.pages.templates import Templates
 from explorable.panels import SITE_ROOT
+lazy from explorable.pages.convert import render_tokens
+lazy from explorable.pages.directives import Directive, explorable
 
 LONGEST_MENU = 60  # past this a page lists only its neighbours, or the site's size would grow with its square
 ALL_PAGES = "all-pages.html"
@@ -132,9 +134,6 @@ class Layout:
         return {id for id, _ in uses} - {id for id, in_the_open in uses if in_the_open}
 
     def _embedded(self, id: str, page: PageSource) -> Body:
-        from explorable.pages.convert import render_tokens
-        from explorable.pages.directives import Directive, explorable
-
         context = Context(self.site, page, self.figures, self.templates, render_tokens)
         context.body.html = explorable(Directive("explorable", id, {}, [], ""), context)
         context.body.title = self.figures.values(id).fill(self.figures.catalog.figures[id].alt) or id

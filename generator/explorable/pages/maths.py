@@ -5,11 +5,10 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from explorable.tex.macros import Macros
+lazy from explorable.tex.convert import to_mathml
+lazy from explorable.tex.draft import Hooks
 
 
 def render_maths(tex: str, block: bool, live: Callable[[str], Markup], macros: Macros | None = None) -> Markup:
     r"""`live` turns the inside of each `\value{…}` into an <mn> element."""
-    from explorable.tex.convert import to_mathml
-    from explorable.tex.draft import Hooks
-
     return Markup(to_mathml(tex, block, dict(macros or {}), Hooks(value=live)))

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+lazy import yaml
+
 from explorable.config import Site
 from explorable.errors import Mistakes, Place, SiteError, did_you_mean, read_text, shown_path, suggest
 from explorable.public import refuse_private
@@ -99,8 +101,6 @@ def split_front_matter(page: PageSource, mistakes: Mistakes) -> tuple[dict[str, 
 
 def _entries(text: str, file: str) -> list[tuple[Place, str, Any]]:
     """Every value stays text, so that `title: No` and `kicker: 1.10` read as written."""
-    import yaml
-
     try:
         loader = yaml.BaseLoader(text)
         root = loader.get_single_node()

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
+lazy import jinja2
+lazy from jinja2 import Environment
 
 from explorable.config import THEME, Site
 from explorable.digests import digest
@@ -16,9 +18,7 @@ from explorable.pages.labels import readable, typeset, typeset_value
 from explorable.pages.phrases import rich
 from explorable.pages.readouts import kind_of
 from explorable.pages.tables import is_one_word
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
+lazy from explorable.pages.template_cache import TemplateCache
 
 MACRO_FILES = dict.fromkeys(("figure", "control", "inline_control"), "figure.html")
 MACRO_FILES |= dict.fromkeys(("captioned", "picture", "references"), "paper.html")
@@ -34,10 +34,6 @@ class Templates:
 
     @cached_property
     def _environment(self) -> Environment:
-        import jinja2
-
-        from explorable.pages.template_cache import TemplateCache
-
         own, theme = jinja2.FunctionLoader(self._own_source), jinja2.FileSystemLoader(THEME / "templates")
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"explorable": theme})])
         environment = jinja2.Environment(
@@ -85,8 +81,6 @@ class Templates:
 
     def _explained(self, error: Exception) -> Exception:
         """As a mistake in the site's own templates, if they had a part in it."""
-        import jinja2
-
         stack = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in stack if Path(frame.filename).is_relative_to(self.folder)]
         place = Place(shown_path(own[-1].filename, self._site.root), own[-1].lineno or 0) if own else Place()

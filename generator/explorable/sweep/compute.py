@@ -30,6 +30,7 @@ from explorable.sweep.runner import Runner, briefing_for
 from explorable.sweep.schedule import Executor, sweep
 from explorable.sweep.tasks import Outcome
 from explorable.sweep.verdicts import Verdicts
+lazy from explorable.sweep.cluster import Cluster
 
 SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -106,8 +107,6 @@ class Computation:
 
     def _executor(self, runs: int) -> Executor:
         if self.request.dask:
-            from explorable.sweep.cluster import Cluster
-
             return Cluster(self.request.dask, self.briefing, self.ledger.needed_elsewhere())
         return LocalPool(min(runs, self.request.cores), self.runner, self.briefing)
 

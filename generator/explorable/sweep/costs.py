@@ -3,18 +3,16 @@
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from explorable.cache import store
 from explorable.errors import SiteError
 from explorable.frames.combinations import KINDS
 from explorable.frames.settings import count_settings, resolve
-
-if TYPE_CHECKING:
-    from explorable.load.graph import Graph
-    from explorable.model.steps import AnyStep
-    from explorable.sweep.jobs import Job
-    from explorable.sweep.ledger import Entry, Ledger
+lazy from explorable.load.graph import Graph
+lazy from explorable.model.steps import AnyStep
+lazy from explorable.sweep.jobs import Job
+lazy from explorable.sweep.ledger import Entry, Ledger
+lazy from explorable.sweep.tasks import Task, perform
 
 TRIAL_SECONDS = 20  # no trial run starts after this long
 
@@ -84,8 +82,6 @@ def _reason(job: Job, entry: Entry, history: History | None) -> str:
 
 def _try_once(steps: list[AnyStep], jobs: dict[AnyStep, Job]) -> dict[str, History]:
     """Time the default setting of these steps and of those that feed them. Nothing is kept."""
-    from explorable.sweep.tasks import Task, perform
-
     deadline = time.monotonic() + TRIAL_SECONDS
     values: dict[AnyStep, bytes] = {}
     found = {}

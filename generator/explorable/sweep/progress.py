@@ -3,16 +3,17 @@
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console
+lazy from rich.control import Control
+lazy from rich.progress import BarColumn, TextColumn
+lazy from rich.progress import Progress as Bar
+lazy from rich.segment import ControlType
 
 from explorable.sweep.stalls import Stalls
 from explorable.units import duration
-
-if TYPE_CHECKING:
-    from rich.progress import Progress as Bar
-
-    from explorable.sweep.jobs import Job
-    from explorable.sweep.tasks import Task
+lazy from explorable.sweep.jobs import Job
+lazy from explorable.sweep.tasks import Task
 
 SECONDS_BETWEEN_LINES = 3
 Tell = Callable[[int, int, list[str]], None]  # takes the runs that are done, all runs, and those that seem to hang
@@ -21,10 +22,6 @@ Tell = Callable[[int, int, list[str]], None]  # takes the runs that are done, al
 def mend_terminal() -> None:
     """A bar whose process was killed leaves its line, and the cursor hidden."""
     if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.control import Control
-        from rich.segment import ControlType
-
         console = Console(stderr=True)
         console.show_cursor()
         console.control(Control(ControlType.CARRIAGE_RETURN, (ControlType.ERASE_IN_LINE, 2)))
@@ -43,10 +40,6 @@ class Progress:
 
     def __enter__(self) -> Progress:
         if not self._quiet and sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import BarColumn, TextColumn
-            from rich.progress import Progress as Bar
-
             text = TextColumn("{task.description}", markup=False)
             self._bar = Bar(BarColumn(), text, console=Console(stderr=True), transient=True)
             self._task = self._bar.add_task(f"0 of {self._total:,} runs", total=self._total)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from explorable.frames.settings import describe
 from explorable.units import duration
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # not lazy, since a dataclass evaluates its annotations
     from explorable.sweep.jobs import Job
     from explorable.sweep.tasks import Task
 

@@ -19,6 +19,7 @@ from explorable.load.modules import explain, imported_modules
 from explorable.model.steps import AnyStep
 from explorable.outputs.capture import Capture, running_shell
 from explorable.sweep.evaluate import evaluate, run_step
+lazy from explorable.outputs.shell import start_shell
 
 # A worker hands back what it has after this long or this much, so that little is lost and memory stays flat.
 LONGEST_TASK = 0.5
@@ -72,8 +73,6 @@ ENCODERS: dict[str, Callable[[Any], bytes]] = {
 @cache
 def _prepare_display() -> None:
     if running_shell() is None and any(module.partition(".")[0] == "IPython" for module in imported_modules()):
-        from explorable.outputs.shell import start_shell
-
         start_shell()
 
 

@@ -4,6 +4,9 @@ import re
 from collections.abc import Callable
 from functools import partial
 from xml.etree.ElementTree import Element, SubElement, fromstring
+lazy from unicodedata import category
+
+lazy from altair import ColorName
 
 from explorable.errors import SiteError, did_you_mean
 from explorable.tex import tables
@@ -40,8 +43,6 @@ def handles(*commands: str) -> Callable[[Handler], Handler]:
 
 
 def _symbol(command: str, stream: Stream, draft: Draft) -> str:
-    from unicodedata import category
-
     if command not in symbols():
         if letters := _alphabet(command, stream):
             return letters
@@ -219,8 +220,6 @@ def _checked(colour: str) -> str:
         return colour
     if colour.isalpha() and not complaint(rf"\color{{{colour}}}"):
         return fromstring(typeset(rf"\color{{{colour}}}x", False))[0].attrib["style"].removeprefix("color:")[:-1]
-    from altair import ColorName
-
     names = ColorName.resolve_references()["enum"]
     if colour.lower() not in names:
         raise SiteError(f"it uses the unknown colour '{colour}'", did_you_mean(colour, names))

@@ -2,24 +2,19 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy from latex2mathml.symbols_parser import SYMBOLS
+lazy from math_core import LatexError, LatexToMathML
 
 from explorable.errors import SiteError
-
-if TYPE_CHECKING:
-    from math_core import LatexToMathML
 
 
 @cache
 def _converter() -> LatexToMathML:
-    from math_core import LatexToMathML
-
     return LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)  # or \widetilde would be unknown
 
 
 def typeset(tex: str, block: bool) -> str:
-    from math_core import LatexError
-
     try:
         return _converter().convert_with_local_state(tex, displaystyle=block)
     except LatexError as error:
@@ -48,6 +43,4 @@ def count_arguments(command: str) -> int:
 
 def symbols() -> dict[str, str]:
     """The names of unicode-math and other packages, each with its code point in hexadecimal."""
-    from latex2mathml.symbols_parser import SYMBOLS
-
     return SYMBOLS

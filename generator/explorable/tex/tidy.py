@@ -2,6 +2,7 @@
 
 import re
 from xml.etree.ElementTree import Element
+lazy from html import unescape
 
 from explorable.errors import SiteError
 from explorable.tex.lengths import ems
@@ -74,6 +75,4 @@ def unwrap(parent: Element) -> None:
 
 def as_xml(mathml: str) -> str:
     """XML knows only five of HTML's names for characters."""
-    from html import unescape
-
     return re.sub(r"&(?!lt;|gt;|amp;|quot;|apos;)\w+;", lambda name: unescape(name[0]), mathml)

@@ -19,6 +19,7 @@ from explorable.notebooks.document import Notebook
 from explorable.notebooks.running import listed_notebooks, order_for
 from explorable.sweep.questions import Commission, Unavailable
 from explorable.sweep.request import Request
+lazy from explorable.notebooks.preview import NotebookPreviewer
 
 OF_MODULES = ""  # no notebook has this name
 _MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
@@ -29,8 +30,6 @@ class _NotebookCommission(Commission):
     notebook: Notebook
 
     def previewer(self) -> Any:
-        from explorable.notebooks.preview import NotebookPreviewer
-
         return NotebookPreviewer(order_for(self.notebook, self.request), self.scratch)
 
 
