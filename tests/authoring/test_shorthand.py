@@ -140,6 +140,16 @@ def test_annotations_and_unnamed_values():
     ]
 
 
+def test_annotations_may_name_what_is_imported_only_for_a_type_checker():
+    k = ex.slider([1, 2])
+
+    def twice(k: Unimported) -> Unimported:  # noqa: F821
+        return {"v": 2 * k}
+
+    assert ex.figure(ex.step(twice)).steps[0].arguments == {"k": k}
+    assert list(control_of(twice, k=(0, 2)).values) == [0, 1, 2]
+
+
 def test_any_callable_will_do():
     class Scale:
         def apply(self, x):

@@ -65,6 +65,11 @@ SEEN = {
         "dc.fields(dc.dataclass(C))[0].type.__args__[0]",
         {},
     ),
+    "deferred": (
+        "import dataclasses as dc\n@dc.dataclass\nclass P:\n    a: Unimported = <N>\ndef f(p: Unimported): return p.a",
+        "f(P())",
+        {},
+    ),
     "informed": (
         "",
         "next(n for n in range(9) if Path(f'info/{n}').info.exists())",

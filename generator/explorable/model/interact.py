@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from contextlib import suppress
 from types import FunctionType
@@ -76,7 +77,7 @@ def _name_of(function: Callable[..., Any]) -> str:
 
 def _parameters(function: Any) -> dict[str, inspect.Parameter]:
     try:
-        return dict(inspect.signature(function).parameters)
+        return dict(inspect.signature(function, annotation_format=Format.FORWARDREF).parameters)
     except TypeError, ValueError:
         hint = "Name each argument: @ex.interact(a=(0, 1, 0.1))."
         raise SiteError(f"ex.interact takes a Python function, not {function!r}", hint) from None

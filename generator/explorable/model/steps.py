@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
@@ -51,7 +52,8 @@ class Step[**P, R](Definition):
     def arguments(self) -> dict[str, Control | AnyStep]:
         known = {name: found for name, found in self.in_reach().items() if isinstance(found, Control | Step)}
         arguments = {}
-        for name, parameter in inspect.signature(self.function).parameters.items():
+        signature = inspect.signature(self.function, annotation_format=Format.FORWARDREF)  # some may not be imported
+        for name, parameter in signature.parameters.items():
             if name in known:
                 arguments[name] = known[name]
             elif parameter.default is parameter.empty:
