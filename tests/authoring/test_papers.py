@@ -8,7 +8,7 @@ import pytest
 
 from explorable.build import build
 from explorable.errors import SiteError
-from explorable.pages import convert, fonts
+from explorable.pages import bodies, fonts
 from explorable.pages.bibtex import BibFile
 from explorable.pages.syntax import markdown
 from explorable.tex.plain import plain_text
@@ -292,8 +292,8 @@ def test_only_pages_with_maths_get_a_font(site):
 def test_an_edit_redoes_only_what_it_changes_and_equals_a_clean_build(site, monkeypatch, tmp_path):
     build(site.write(FILES).root)
     converted, cut = [], []
-    plain_convert, plain_subset = convert.convert, fonts.subset
-    monkeypatch.setattr(convert, "convert", lambda one: converted.append(one.page.path) or plain_convert(one))
+    plain_convert, plain_subset = bodies.convert, fonts.subset
+    monkeypatch.setattr(bodies, "convert", lambda one: converted.append(one.page.path) or plain_convert(one))
     monkeypatch.setattr(fonts, "subset", lambda characters: cut.append(characters) or plain_subset(characters))
     edits = [
         ("content/deep/far.md", "Back", "Back", set(), 0),

@@ -46,7 +46,7 @@ class Server:
             wait_until(lambda: self.status()["ended"])
             status = self.status()
             time.sleep(0.45)
-            if self.status()["edition"] == status["edition"]:
+            if status["ended"] and self.status()["edition"] == status["edition"]:
                 assert status["built"], status["error"]
                 return
 
