@@ -70,6 +70,11 @@ SEEN = {
         "f(P())",
         {},
     ),
+    "record": (
+        "import typing\nclass R(typing.NamedTuple):\n    a: int = <N>\nclass T(typing.TypedDict):\n    a: R",
+        "T(a=R())['a'].a",
+        {},
+    ),
     "informed": (
         "",
         "next(n for n in range(9) if Path(f'info/{n}').info.exists())",

@@ -99,7 +99,8 @@ class _Pickler(pickle.Pickler):
         module = value.__name__ if isinstance(value, ModuleType) else (value if named else type(value)).__module__
         if isinstance(module, str) and module not in local_sources:
             self.contents.modules.add(module)
-            self.contents.names.add(getattr(value, "__name__", "") if named else "")
+            name = getattr(value, "__name__", "") if named else ""
+            self.contents.names.add("" if name == "__annotate__" else name)  # a class has one without asking for it
         if isinstance(value, os.PathLike) and not isinstance(value, type):
             self.contents.texts.add(os.fsdecode(value))
         if _is_generator(value):
@@ -147,6 +148,8 @@ def _stand_in(value: Any) -> tuple[Any, ...] | None:
         return (value.name, repr(value.type), value.default, value.default_factory, value.metadata, value.compare)
     if isinstance(value, TypeAliasType) and is_code(value.evaluate_value):
         return ("alias", value.__name__, value.evaluate_value)
+    if isinstance(value, type) and value.__module__ == "typing":
+        return ("typing", value.__name__)  # the base of a TypedDict goes by the name of a function
     if isinstance(value, property):
         return (value.fget, value.fset)
     if isinstance(value, staticmethod | classmethod):

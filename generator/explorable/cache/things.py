@@ -19,7 +19,7 @@ from explorable.model.steps import Step
 
 UNBOUND = dataclasses.MISSING
 CLASS_BOOKKEEPING = {"__dict__", "__weakref__", "__firstlineno__", "_abc_impl", "__slotnames__"}
-CLASS_BOOKKEEPING |= {"__annotations_cache__"}  # `__annotate_func__` is what counts
+CLASS_BOOKKEEPING |= {"__annotations_cache__", "__classdictcell__"}  # `__annotate_func__` is what counts
 USES_A_GLOBAL = {"LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS", "STORE_GLOBAL", "DELETE_GLOBAL"}
 MODULE_BOOKKEEPING = {"__builtins__", "__loader__", "__spec__", "__warningregistry__", "__doc__", "__annotations__"}
 
