@@ -110,16 +110,19 @@ def test_a_hung_vega_gives_a_message_and_can_be_retried(read, kiln):
     expect(figure).to_have_attribute("data-state", "ready")
 
 
-@pytest.mark.parametrize("cure", ["retry", "online"])
+@pytest.mark.parametrize("cure", ["retry", "online", "online too soon"])
 def test_one_retry_or_coming_back_online_mends_every_figure(read, kiln, cure):
     reader = read(kiln)
     page = reader.page
     reader.figure("kiln.cooling")
     slider = reader.figure("kiln.firing").get_by_role("slider")
     page.route("**/ash-*", lambda route: route.abort())
-    page.context.set_offline(cure == "online")
+    page.context.set_offline(cure != "retry")
     slider.fill("8")
     expect(page.locator('[data-state="error"]')).to_have_count(2)
+    if cure == "online too soon":  # the browser says so before a request can get through
+        with page.expect_event("requestfailed"):
+            page.context.set_offline(False)
     page.unroute_all(behavior="wait")
     page.context.set_offline(False)
     if cure == "retry":

@@ -6,6 +6,7 @@ import { visit } from "./place.js";
 import { writeUrl } from "./state.js";
 
 const LONGEST_CHECK = 2000;
+const SETTLING = 3000; // a browser can be "online" before a request gets through
 /** @type {Map<Element, () => void>} Each message, and what would mend it. */
 const failures = new Map();
 /** @type {Promise<void> | undefined} */
@@ -40,4 +41,7 @@ export function showFailure(box, retry) {
   box.replaceChildren(label("failed"), element("button", { type: "button", onclick: retryAll }, label("retry")));
 }
 
-addEventListener("online", retryAll);
+addEventListener("online", () => {
+  retryAll();
+  setTimeout(retryAll, SETTLING);
+});
