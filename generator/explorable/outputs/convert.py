@@ -16,7 +16,6 @@ from explorable.frames.scalars import NOT_SCALAR, PRIMITIVES, plain
 from explorable.frames.trees import Node, Output
 lazy from explorable.outputs import documents, formulas
 lazy from explorable.outputs.charts import chart_node
-lazy from explorable.outputs.documents import NeedsScripts, text_node
 lazy from explorable.outputs.pixels import image_node
 lazy from explorable.outputs.plots import plot_node
 
@@ -41,7 +40,7 @@ def frame_of(result: Any, name: str) -> Any:
     if isinstance(result, Mapping):
         return {key: value if _is_data(value) else _output(value) or value for key, value in result.items()}
     if isinstance(result, str):
-        return {name: Output([text_node(result)])}
+        return {name: Output([documents.text_node(result)])}
     if output := _output(result):
         return {name: output}
     hint = "For pixels, return ex.Image(array)." if isinstance(result, np.ndarray) else ""
@@ -51,7 +50,7 @@ def frame_of(result: Any, name: str) -> Any:
 def shown_nodes(value: Any) -> list[Node]:
     """As a notebook shows any value: by its `repr` if by nothing better."""
     output = _output(value)
-    return output.nodes if output else [text_node(without_addresses(repr(value)))]
+    return output.nodes if output else [documents.text_node(without_addresses(repr(value)))]
 
 
 def without_addresses(text: str) -> str:
@@ -88,7 +87,7 @@ def native_nodes(value: Any) -> list[Node] | None:
     if _is_a(value, "altair", "TopLevelMixin"):
         return [chart_node(value)]
     if library := SCRIPTED_LIBRARIES.get(type(value).__module__.partition(".")[0]):
-        raise NeedsScripts(f"a {library} figure")
+        raise documents.NeedsScripts(f"a {library} figure")
     return None
 
 
@@ -138,10 +137,10 @@ def bundle_nodes(bundle: Bundle, what: str, metadata: Bundle | None = None) -> l
     for kind in (kind for kind in REPRESENTATIONS if kind in bundle):
         try:
             return [_represented(kind, bundle[kind], (metadata or {}).get(kind, {}))]
-        except NeedsScripts:
+        except documents.NeedsScripts:
             needs_scripts = True
     if needs_scripts:
-        raise NeedsScripts(what)
+        raise documents.NeedsScripts(what)
     return []
 
 

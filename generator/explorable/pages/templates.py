@@ -9,7 +9,6 @@ from typing import Any
 
 from markupsafe import Markup
 lazy import jinja2
-lazy from jinja2 import Environment
 
 from explorable.config import THEME, Site
 from explorable.digests import digest
@@ -33,7 +32,7 @@ class Templates:
         self.digest = digest(repr(site.config), *(path.name.encode() + path.read_bytes() for path in paths))
 
     @cached_property
-    def _environment(self) -> Environment:
+    def _environment(self) -> jinja2.Environment:
         own, theme = jinja2.FunctionLoader(self._own_source), jinja2.FileSystemLoader(THEME / "templates")
         loader = jinja2.ChoiceLoader([own, theme, jinja2.PrefixLoader({"explorable": theme})])
         environment = jinja2.Environment(

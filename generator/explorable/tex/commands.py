@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from unicodedata import category
 from xml.etree.ElementTree import Element, SubElement, fromstring
-lazy from unicodedata import category
 
 lazy from altair import ColorName
 

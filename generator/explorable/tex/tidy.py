@@ -1,8 +1,8 @@
 """math-core's style attributes, which a Content-Security-Policy forbids, as classes and attributes of MathML."""
 
 import re
+from html import unescape
 from xml.etree.ElementTree import Element
-lazy from html import unescape
 
 from explorable.errors import SiteError
 from explorable.tex.lengths import ems
